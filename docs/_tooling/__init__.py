@@ -1,0 +1,1 @@
+"""Turns Markdown pages into tested, executed pages. Only `hook` knows about MkDocs."""

@@ -1,0 +1,63 @@
+"""Executes all the pages: from the cache where it can, and otherwise side by side."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+
+from _tooling.cache import Cache, refresh_bytecode
+from _tooling.errors import PageError, blame
+from _tooling.page import Page, parse
+from _tooling.render import ExecutedPage
+from _tooling.runner import run
+
+
+def read(path: Path) -> Page:
+    with blame(path):
+        try:
+            return parse(path.read_text(encoding="utf-8-sig"))
+        except UnicodeDecodeError:
+            raise PageError("this file is not UTF-8. Save it as UTF-8.") from None
+
+
+def execute(
+    paths: Iterable[Path], cache: Cache, report: Callable[[str], None]
+) -> dict[Path, ExecutedPage | PageError]:
+    """Return each page with its results, or the error that stopped it."""
+    outcomes: dict[Path, ExecutedPage | PageError] = {}
+    stale: dict[Path, Page] = {}
+    for path in paths:
+        try:
+            page = read(path)
+            results = cache.load(page, path) if page.steps else []
+            if results is None:
+                stale[path] = page
+            else:
+                with blame(path):
+                    outcomes[path] = ExecutedPage(page, results)
+        except PageError as error:
+            outcomes[path] = error
+
+    finished = count(1)
+
+    def run_stale(path: Path) -> ExecutedPage | PageError:
+        started = time.monotonic()
+        try:
+            with blame(path):
+                results = run(stale[path], path)
+                cache.store(stale[path], path, results)
+                return ExecutedPage(stale[path], results)
+        except PageError as error:
+            return error
+        finally:
+            seconds = time.monotonic() - started
+            report(f"Ran {path.name} in {seconds:.1f} s ({next(finished)} of {len(stale)})")
+
+    if stale:
+        report(f"Running the code of {len(stale)} page(s)")
+        refresh_bytecode()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            outcomes.update(zip(stale, pool.map(run_stale, stale), strict=True))
+    return outcomes

@@ -1,0 +1,74 @@
+"""A matplotlib backend that draws each figure twice: as written, and rearranged for a phone."""
+
+import io
+import math
+import warnings
+
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from _tooling.svg import follow_scheme
+
+PHONE_WIDTH = 3.7  # inches: at 96 px to the inch, about the text column of a 375 px screen
+
+FigureCanvas = FigureCanvasAgg
+_shown: list[dict[str, str]] = []
+
+
+def show(*, block: bool | None = None) -> None:
+    """What `plt.show()` calls: draw the open figures, and close them."""
+    for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
+        figure = manager.canvas.figure
+        wide = _to_svg(figure)
+        _fit_to_phone(figure)
+        _shown.append({"wide": wide, "narrow": _to_svg(figure)})
+    Gcf.destroy_all()
+
+
+def take_figures() -> list[dict[str, str]]:
+    """Return the figures drawn since the last call, shown or not."""
+    show()
+    figures = _shown.copy()
+    _shown.clear()
+    return figures
+
+
+def _to_svg(figure: Figure) -> str:
+    svg = io.StringIO()
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)  # a missing glyph, or a collapsed layout
+        figure.savefig(svg, format="svg", bbox_inches="tight", pad_inches=0.04)
+    return follow_scheme(svg.getvalue())
+
+
+def _fit_to_phone(figure: Figure) -> None:
+    """Narrow the figure, keeping the size of its type. Panels that do not fit move down."""
+    width, height = figure.get_size_inches()
+    if width <= PHONE_WIDTH:
+        return
+    panels = [ax for ax in figure.axes if ax.get_subplotspec()]
+    grid = panels[0].get_gridspec() if panels else None
+    rows, columns = grid.get_geometry() if grid else (1, 1)
+    across = max(1, int(PHONE_WIDTH / (width / columns) + 0.15))
+    if across < columns and all(ax.get_gridspec() is grid for ax in panels):
+        _restack(figure, panels, across)
+        height *= math.ceil(len(panels) / across) / rows
+    elif columns == 1:
+        height *= max(0.9, PHONE_WIDTH / width)
+    figure.set_size_inches(PHONE_WIDTH, height)
+
+
+def _restack(figure: Figure, panels: list[Axes], across: int) -> None:
+    grid = figure.add_gridspec(math.ceil(len(panels) / across), across)
+    for i, ax in enumerate(panels):
+        ax.set_subplotspec(grid[divmod(i, across)])
+        if across == 1 and ax.name == "rectilinear":  # it can no longer borrow a neighbour's labels
+            ax.tick_params(labelbottom=True, labelleft=True)
+            ax.set_xlabel(ax.get_xlabel() or _borrow(ax.get_shared_x_axes().get_siblings(ax), "x"))
+            ax.set_ylabel(ax.get_ylabel() or _borrow(ax.get_shared_y_axes().get_siblings(ax), "y"))
+
+
+def _borrow(siblings: list[Axes], axis: str) -> str:
+    return max(getattr(ax, f"get_{axis}label")() for ax in siblings)

@@ -1,0 +1,97 @@
+"""The MkDocs hook. A fault stops `mkdocs build`; under `mkdocs serve` it is shown on its page."""
+
+import logging
+import sys
+from html import escape
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils.meta import get_data
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # MkDocs loads this file outside its package
+
+from _tooling.book import execute
+from _tooling.cache import Cache
+from _tooling.errors import PageError, blame
+from _tooling.links import Links, check_links
+from _tooling.maths import Maths
+from _tooling.render import ExecutedPage
+
+log = logging.getLogger("mkdocs.book")
+outcomes: dict[Path, ExecutedPage | PageError] = {}
+serving = False
+
+
+def on_startup(command: str, dirty: bool) -> None:
+    global serving
+    serving = command == "serve"
+
+
+@event_priority(100)  # before mkdocstrings takes its copy of the extensions
+def on_config(config: MkDocsConfig) -> None:
+    config.markdown_extensions.append(Maths())  # type: ignore[arg-type]
+
+
+def on_files(files: Files, config: MkDocsConfig) -> None:
+    cache = Cache(Path(config.config_file_path).parent / ".cache" / "book")
+    outcomes.clear()
+    outcomes.update(execute(map(_path, files.documentation_pages()), cache, log.info))
+    if errors := [outcome for outcome in outcomes.values() if isinstance(outcome, PageError)]:
+        _fail(*errors)
+
+
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    path = _path(page.file)
+    if isinstance(outcome := outcomes[path], ExecutedPage):
+        try:
+            with blame(path):
+                return get_data(outcome.markdown())[0]
+        except PageError as error:
+            outcomes[path] = error
+            _fail(error)
+    return ""
+
+
+@event_priority(100)
+def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    path = _path(page.file)
+    if isinstance(outcome := outcomes[path], PageError):
+        return _notice(outcome)
+    try:
+        with blame(path):
+            return outcome.html(html)
+    except PageError as error:
+        _fail(error)
+        return _notice(error)
+
+
+@event_priority(-100)  # after the API reference has resolved its links
+def on_env(env: object, config: MkDocsConfig, files: Files) -> None:
+    site = {file.dest_uri: Links((file.page and file.page.content) or "") for file in files}
+    for file in files.documentation_pages():
+        if file.page:
+            try:
+                with blame(_path(file)):
+                    check_links(file.dest_uri, file.content_string, site)
+            except PageError as error:
+                _fail(error)
+                file.page.content = f"{_notice(error)}{file.page.content}"
+
+
+def _path(file: File) -> Path:
+    return Path(str(file.abs_src_path))
+
+
+def _fail(*errors: PageError) -> None:
+    message = "\n\n".join(map(str, errors))
+    if not serving:
+        raise PluginError(message)
+    log.error(message)
+
+
+def _notice(error: PageError) -> str:
+    return f'<pre class="page-error" role="alert">{escape(str(error))}</pre>'

@@ -1,0 +1,51 @@
+"""Prepares matplotlib's SVG for a page: it follows the colour scheme, and is small."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+# The colours "C0" to "C9". The style sheet gives each a light and a dark shade.
+PALETTE = re.findall(r"'([0-9a-f]{6})'", Path(__file__).with_name("matplotlibrc").read_text())
+GLYPH = re.compile(r'<path id="(glyph-[^"]+)"[^>]*>')
+REFERENCE = re.compile(r'( id="|href="#|url\(#)(?!glyph-)')
+
+
+def follow_scheme(svg: str) -> str:
+    """Return the SVG with CSS variables for colours, and without what a page does not need."""
+    root = ElementTree.fromstring(svg.replace("xlink:href", "href"))
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+        element[:] = [child for child in element if not child.tag.endswith(("style", "metadata"))]
+        element.text = element.tail = None
+        if element.tag == "g":
+            element.attrib.pop("id", None)
+        for name, value in element.items():
+            element.set(name, _rewrite(name, value))
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def embed(svg: str, prefix: str, glyphs: dict[str, str]) -> str:
+    """Give the SVG's ids a prefix, and move its letters to `glyphs`, which a page holds once."""
+    glyphs.update((glyph[1], glyph[0]) for glyph in GLYPH.finditer(svg))
+    return REFERENCE.sub(rf"\g<1>{prefix}", GLYPH.sub("", svg))
+
+
+def _rewrite(name: str, value: str) -> str:
+    if name in ("style", "fill", "stroke"):
+        return re.sub(r"#([0-9a-f]{6})\b", _variable, value)
+    if name in ("id", "href"):  # matplotlib's other ids are one letter and a hash
+        return re.sub(r"^(#?)(?=[\w-]+-[0-9a-f]+$)", r"\1glyph-", value)
+    if name in ("d", "x", "y"):  # a hundredth of a point is finer than any screen
+        return re.sub(r"(\.\d\d)\d+", r"\1", " ".join(value.split()))
+    return value
+
+
+def _variable(colour: re.Match[str]) -> str:
+    digits = colour[1]
+    if digits in PALETTE:
+        return f"var(--c{PALETTE.index(digits)})"
+    if digits == digits[:2] * 3:  # black is ink, white is paper, and a grey lies between
+        paper = round(100 * int(digits[:2], 16) / 255)
+        mixture = f"color-mix(in srgb,var(--paper) {paper}%,var(--ink))"
+        return {0: "var(--ink)", 100: "var(--paper)"}.get(paper, mixture)
+    return colour[0]

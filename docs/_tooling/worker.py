@@ -1,0 +1,81 @@
+"""Runs one page's steps, in a process of its own: `python -m _tooling.worker JOB RESULTS`.
+
+It appends one line of JSON to RESULTS for each step, so that if the process dies, the number of
+lines says in which step.
+"""
+
+import faulthandler
+import io
+import json
+import os
+import sys
+import traceback
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+MAX_OUTPUT = 20_000  # characters from one block
+
+
+class Output(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() + len(text) > MAX_OUTPUT:
+            raise OverflowError(f"a block may print at most {MAX_OUTPUT:,} characters")
+        return super().write(text)
+
+
+def run_block(code: str, line: int, path: str, names: dict[str, Any]) -> dict[str, Any]:
+    with (
+        redirect_stdout(Output()) as output,
+        redirect_stderr(output),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("error", SyntaxWarning)  # such as assert (x, "why"), which holds
+        warnings.showwarning = lambda text, kind, *_: print(f"{kind.__name__}: {text}")
+        exec(compile("\n" * line + code, path, "exec", dont_inherit=True, optimize=0), names)
+    figures = []
+    if "matplotlib.pyplot" in sys.modules:
+        from _tooling.figures import take_figures
+
+        figures = take_figures()
+    return {"text": output.getvalue().rstrip(), "figures": figures}
+
+
+def run_value(field: str, line: int, path: str, names: dict[str, Any]) -> dict[str, Any]:
+    expression = "\n" * (line - 1) + 'f"""{' + field + '}"""'
+    return {"text": eval(compile(expression, path, "eval"), names), "figures": []}
+
+
+def describe(error: BaseException, path: str) -> dict[str, Any]:
+    """Return the page's line at fault, and the traceback from the page's first frame on."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = [i for i, frame in enumerate(report.stack) if frame.filename == path]
+    line = report.stack[ours[-1]].lineno if ours else getattr(error, "lineno", None)
+    frames = traceback.format_list(report.stack[ours[0] :]) if ours else []
+    summary = "".join(report.format_exception_only())
+    return {"error": "".join([summary.lstrip(), *frames]).rstrip(), "line": line}
+
+
+def main(job_file: str, results_file: str) -> None:
+    job = json.loads(Path(job_file).read_bytes())
+    names: dict[str, Any] = {}
+    with Path(results_file).open("w") as results:
+        for line, kind, code in job["steps"]:
+            # A watchdog in C, which also ends a block that is stuck inside NumPy.
+            faulthandler.dump_traceback_later(job["time_limit"], exit=True)
+            if kind == "start":
+                names = {"__name__": "__main__"}
+            run = run_value if kind == "value" else run_block
+            try:
+                result = run(code, line, job["path"], names)
+            except BaseException as error:
+                result = describe(error, job["path"])
+            print(json.dumps(result), file=results, flush=True)
+            if "error" in result:
+                break
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
+    os._exit(0)  # without waiting for threads that a block left running

@@ -1,0 +1,82 @@
+site_name: Supervised Learning, Executed
+site_description: A short course on supervised learning in which every claim is checked by code.
+site_url: !ENV [BOOK_URL, null]
+copyright: Text and code under the MIT licence
+
+nav:
+  - Home: index.md
+  - "II. Learning algorithms":
+      - chapters/06-perceptron.md
+      - chapters/07-linear-regression.md
+  - "III. Generalisation":
+      - chapters/10-bias-variance.md
+
+theme:
+  name: material
+  font: false # or every page would call Google
+  icon:
+    logo: material/chart-bell-curve-cumulative
+  favicon: assets/favicon.svg
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - search.highlight
+    - toc.follow
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night, name: Switch to the dark scheme }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-sunny, name: Switch to the light scheme }
+
+extra_css:
+  - assets/book.css
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - def_list
+  - md_in_html
+  - smarty
+  - pymdownx.details
+  - pymdownx.highlight: { pygments_lang_class: true }
+  - pymdownx.superfences
+  - pymdownx.tabbed: { alternate_style: true }
+  - toc: { permalink: true, toc_depth: 2 }
+
+plugins:
+  - search
+  - autorefs
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: true
+            show_bases: false
+            merge_init_into_class: true
+            members_order: source
+            docstring_section_style: list
+            filters: ["!^_"]
+
+hooks:
+  - docs/_tooling/hook.py
+
+watch:
+  - sl_core
+
+exclude_docs: |
+  _tooling/
+  _labs/
+
+validation:
+  omitted_files: warn
+  absolute_links: warn

@@ -1,0 +1,95 @@
+"""Results are reused exactly as long as they are right, in `mkdocs build` and `mkdocs serve`."""
+
+import socket
+import subprocess
+import sys
+import time
+from urllib.request import urlopen
+
+import pytest
+from project import python
+
+PAGE = python("from sl_core.answer import ANSWER\nprint(ANSWER)") + "It is {{ ANSWER + 1 }}."
+
+
+@pytest.fixture
+def answer(project):
+    module = project.folder / "sl_core" / "answer.py"
+    module.write_text("ANSWER = 1")
+    project.write("index.md", PAGE)
+    return module
+
+
+def test_a_prose_edit_runs_nothing_and_a_code_edit_runs_its_page(project, answer):
+    project.write("other.md", python("print(1)"))
+    assert "(2 of 2)" in project.build()
+
+    project.write("index.md", "# New\n\nWords that move each line.\n\n" + PAGE)
+    assert "Ran " not in project.build()
+    assert "It is 2." in project.html()
+
+    project.write("index.md", PAGE.replace("+ 1", "+ 2"))
+    log = project.build()
+    assert "Ran index.md" in log
+    assert "Ran other.md" not in log
+    assert "It is 3." in project.html()
+
+
+@pytest.mark.parametrize(
+    "name", ["sl_core/answer.py", "sl_core/datasets/new.csv", "docs/_tooling/matplotlibrc"]
+)
+def test_a_change_to_the_library_its_data_or_the_tooling_runs_again(project, answer, name):
+    project.build()
+    with (project.folder / name).open("a") as file:
+        file.write("\n# changed")
+    assert "Ran index.md" in project.build()
+
+
+def test_a_new_package_version_runs_again(project, answer):
+    project.build()
+    package = project.folder / "extra-1.0.dist-info"  # `python -m` looks in the working folder
+    package.mkdir()
+    (package / "METADATA").write_text("Name: extra\nVersion: 1.0\n")
+    assert "Ran index.md" in project.build()
+
+
+def test_a_damaged_cache_is_ignored(project, answer):
+    project.build()
+    (entry,) = (project.folder / ".cache" / "book").glob("index*")
+    entry.write_bytes(entry.read_bytes()[:-9])
+    assert "Ran index.md" in project.build()
+    assert "It is 2." in project.html()
+
+
+def test_serve_survives_faults_and_follows_the_library(project, answer):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+
+    def wait_for(text):
+        for _ in range(240):
+            assert server.poll() is None
+            try:
+                with urlopen(f"http://{address}/", timeout=60) as response:
+                    if text in response.read().decode():
+                        return
+            except OSError:
+                pass
+            time.sleep(0.25)
+        pytest.fail(f"the served page never showed {text!r}")
+
+    project.write("index.md", python("assert 1 == 2"))
+    command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
+    with subprocess.Popen(command, cwd=project.folder) as server:
+        try:
+            wait_for("index.md:2: AssertionError")
+            project.write("index.md", PAGE)
+            wait_for("It is 2.")
+            answer.write_text("ANSWER = 7")
+            wait_for("It is 8.")
+            project.write("index.md", PAGE + "\n\n[Gone](gone.md)")
+            wait_for("dead link")
+            project.write("index.md", PAGE + " Mended.")
+            wait_for("It is 8. Mended.")
+        finally:
+            server.terminate()
