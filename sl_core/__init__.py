@@ -2,12 +2,24 @@
 
 from sl_core import datasets, plots
 from sl_core.estimator import NotFittedError
+from sl_core.margin import max_margin
 from sl_core.metrics import error_rate, mean_squared_error
+from sl_core.neighbours import KNeighborsClassifier, KNeighborsRegressor
+from sl_core.perceptron import ConvergenceWarning, Perceptron, Pocket, Step
+from sl_core.separability import is_separable
 
 __all__ = [
+    "ConvergenceWarning",
+    "KNeighborsClassifier",
+    "KNeighborsRegressor",
     "NotFittedError",
+    "Perceptron",
+    "Pocket",
+    "Step",
     "datasets",
     "error_rate",
+    "is_separable",
+    "max_margin",
     "mean_squared_error",
     "plots",
 ]

@@ -1,0 +1,156 @@
+"""Nearest neighbours as estimators: a vote for classes, and a mean for numbers."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sl_core.checks import (
+    Floats,
+    Labels,
+    as_classes,
+    as_count,
+    as_matrix,
+    as_vector,
+    check_same_length,
+)
+from sl_core.estimator import Classifier, Estimator, Regressor
+from sl_core.search import CELLS, Rows, Search, blocks, nearest
+
+
+class KNeighbors(Estimator):
+    """What the classifier and the regressor share: remember the data, and search it."""
+
+    def __init__(self, n_neighbors: int = 5) -> None:
+        self.n_neighbors = n_neighbors
+
+    def kneighbors(self, X: ArrayLike) -> tuple[Floats, Rows]:
+        """Return the distances to the k nearest training rows, and those rows, nearest first.
+
+        Each of the two arrays has a row for each row of X, and k columns.
+        """
+        Q = self._query(X)
+        k = self._k(len(self._search.X))
+        distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), dtype=np.intp)
+        for block, found in self._neighbours(Q):
+            distances[block], rows[block] = nearest(self._search.X, Q[block], found, k)
+        return distances, rows
+
+    def _remember(self, X: ArrayLike, y: Labels) -> None:
+        inputs = as_matrix(X)
+        check_same_length(X=inputs, y=y)
+        self._k(len(inputs))
+        self._search, self._y = Search(inputs), y
+        self._remember_columns(X, inputs.shape[1])
+
+    def _k(self, N: int) -> int:
+        k = as_count(self.n_neighbors, "n_neighbors")
+        if k > N:
+            raise ValueError(
+                f"n_neighbors is {k}, but there are only {N} sample(s) to choose from. "
+                f"Lower n_neighbors to at most {N}, or fit to more rows."
+            )
+        return k
+
+    def _neighbours(self, Q: Floats, classes: int = 0) -> Iterator[tuple[slice, Rows]]:
+        """Yield a block of queries at a time, and their neighbours, so that memory stays flat."""
+        k = self._k(len(self._search.X))
+        for block in blocks(len(Q), CELLS // (k + classes)):
+            yield block, self._search.neighbours(Q[block], k)
+
+
+class KNeighborsClassifier(KNeighbors, Classifier):
+    r"""Predict the commonest class among the $k$ nearest training examples.
+
+    With $N_k(\mathbf{x})$ the $k$ rows of least Euclidean distance $\|\mathbf{x}_n - \mathbf{x}\|$,
+
+    $$g(\mathbf{x}) = \arg\max_c \sum_{n \in N_k(\mathbf{x})} [\![y_n = c]\!].$$
+
+    The search is exact: it finds the rows that sorting all the distances, worked out in double
+    precision, would find. Of equal distances the earlier row is nearer. A tied vote goes to the
+    tied class with the nearest member, so renaming the classes changes nothing.
+
+    Args:
+        n_neighbors: $k$, from 1 to the number of training rows.
+
+    Attributes:
+        classes_: The sorted classes, in the order of the columns of `predict_proba`.
+
+    ```python
+    import sl_core as sl
+
+    model = sl.KNeighborsClassifier(2).fit([[0], [3], [9]], ["b", "a", "a"])
+    assert model.predict_proba([[1]]).tolist() == [[0.5, 0.5]]
+    assert model.predict([[1], [2]]).tolist() == ["b", "a"]  # the nearer wins
+    ```
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Remember a copy of the examples."""
+        classes, index = as_classes(y)
+        self._remember(X, index)
+        self.classes_ = classes
+        return self
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """Return the class that wins the vote at each row of X."""
+        Q = self._query(X)
+        winners = np.empty(len(Q), dtype=np.intp)
+        for block, rows in self._neighbours(Q, len(self.classes_)):
+            winners[block] = self._winners(Q[block], rows)
+        return self.classes_[winners]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Return each class's share of the vote, with a column for each of `classes_`."""
+        Q = self._query(X)
+        shares = np.empty((len(Q), len(self.classes_)))
+        for block, rows in self._neighbours(Q, len(self.classes_)):
+            shares[block] = self._votes(rows) / rows.shape[1]
+        return shares
+
+    def _votes(self, rows: Rows) -> Rows:
+        M, C = len(rows), len(self.classes_)
+        ballots = self._y[rows] + C * np.arange(M)[:, None]  # each query has C counters of its own
+        return np.bincount(ballots.ravel(), minlength=M * C).reshape(M, C)
+
+    def _winners(self, Q: Floats, rows: Rows) -> Rows:
+        votes = self._votes(rows)
+        winners = votes.argmax(axis=1)
+        leading = votes == votes[np.arange(len(Q)), winners, None]
+        tied = np.flatnonzero(leading.sum(axis=1) > 1)
+        if tied.size:
+            voters = self._y[nearest(self._search.X, Q[tied], rows[tied], rows.shape[1])[1]]
+            first = leading[tied[:, None], voters].argmax(axis=1)
+            winners[tied] = voters[np.arange(tied.size), first]
+        return winners
+
+
+class KNeighborsRegressor(KNeighbors, Regressor):
+    r"""Predict the mean target of the $k$ nearest training examples.
+
+    $$g(\mathbf{x}) = \frac{1}{k} \sum_{n \in N_k(\mathbf{x})} y_n.$$
+
+    The neighbours $N_k(\mathbf{x})$ are those of `KNeighborsClassifier`: the search is exact, and
+    of equal distances the earlier row is nearer.
+
+    Args:
+        n_neighbors: $k$, from 1 to the number of training rows.
+
+    ```python
+    import sl_core as sl
+
+    model = sl.KNeighborsRegressor(2).fit([[0], [1], [5]], [10, 20, 60])
+    assert model.predict([[0], [4]]).tolist() == [15, 40]
+    ```
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Remember a copy of the examples."""
+        self._remember(X, as_vector(y).copy())
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Return the mean target of the neighbours of each row of X."""
+        Q = self._query(X)
+        return np.concatenate([self._y[rows].mean(axis=1) for _, rows in self._neighbours(Q)])

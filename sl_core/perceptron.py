@@ -1,0 +1,190 @@
+"""The perceptron as an estimator: PLA, and the pocket algorithm."""
+
+import sys
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sl_core.checks import Floats, Labels, Seed, as_count
+from sl_core.estimator import Classifier
+from sl_core.pla import cyclic_pla, mistakes, pocket, random_pla, scaled_scores
+from sl_core.separability import as_two_classes
+
+
+class ConvergenceWarning(UserWarning):
+    """An algorithm reached its limit on updates before it had finished.
+
+    ```python
+    import sl_core as sl
+    import warnings
+
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        sl.Perceptron(max_updates=5).fit([[1], [2]], [-1, +1])
+    assert caught[0].category is sl.ConvergenceWarning
+    ```
+    """
+
+
+class Step(NamedTuple):
+    """One update of PLA.
+
+    Attributes:
+        row: The misclassified row that was used, counted from 0.
+        w: The weights after the update, with $w_0$ first.
+
+    ```python
+    import sl_core as sl
+
+    step = next(sl.Perceptron().steps([[3], [5]], [-1, +1]))
+    assert step.row == 0 and step.w.tolist() == [-1, -3]
+    ```
+    """
+
+    row: int
+    w: Floats
+
+
+class LinearClassifier(Classifier):
+    """A model that predicts `classes_[1]` where its score is positive."""
+
+    coef_: Floats
+    intercept_: float
+    n_updates_: int
+    converged_: bool
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        r"""Return the score $\mathbf{w}^\top \mathbf{x}$ of each row of X."""
+        scores, scale = scaled_scores(self._query(X), np.append(self.intercept_, self.coef_))
+        return scores / scale
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """Return `classes_[1]` where the score is positive, and `classes_[0]` elsewhere."""
+        scores, _ = scaled_scores(self._query(X), np.append(self.intercept_, self.coef_))
+        return self.classes_.take(scores > 0, mode="clip")  # there may be one class only
+
+    def _keep(self, X: ArrayLike, classes: Labels, w: Floats, updates: int, done: bool) -> None:
+        self.classes_, self.intercept_, self.coef_ = classes, float(w[0]), w[1:].copy()
+        self.n_updates_, self.converged_ = updates, done
+        self._remember_columns(X, len(self.coef_))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class Perceptron(LinearClassifier):
+    r"""The perceptron learning algorithm, PLA.
+
+    Start from $\mathbf{w} = \mathbf{0}$, with $x_0 = 1$ and labels $y_n = \pm 1$. While some
+    example is a mistake, $y_n \mathbf{w}^\top \mathbf{x}_n \le 0$, update
+
+    $$\mathbf{w} \leftarrow \mathbf{w} + y_n \mathbf{x}_n.$$
+
+    On separable data this stops within $(R / \gamma)^2$ updates (see `max_margin`). That can be
+    very many, so reaching `max_updates` does not show that the data are inseparable.
+
+    Given one class only, the model always predicts it. The weights are still PLA's, with the
+    class taken as negative if it is called −1, 0 or False.
+
+    Args:
+        rule: `"cyclic"` takes the next mistake, going round the rows; `"random"` takes any.
+        max_updates: Stop after this many updates, with a `ConvergenceWarning`.
+        random_state: The seed or generator for the random rule.
+
+    Attributes:
+        classes_: The sorted classes. The second is the positive one.
+        coef_: The weights $w_1, \dots, w_d$.
+        intercept_: The weight $w_0$.
+        n_updates_: The number of updates made.
+        converged_: Whether no mistake is left.
+
+    ```python
+    import sl_core as sl
+
+    model = sl.Perceptron().fit([[1], [2]], ["no", "yes"])
+    assert model.n_updates_ == 13
+    assert (model.intercept_, model.coef_[0]) == (-3, 2)
+    assert model.predict([[0], [5]]).tolist() == ["no", "yes"]
+    ```
+    """
+
+    def __init__(
+        self, rule: str = "cyclic", max_updates: int = 100_000, random_state: Seed = None
+    ) -> None:
+        self.rule = rule
+        self.max_updates = max_updates
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Run PLA until no mistake is left, or for `max_updates` updates."""
+        inputs, signs, classes = as_two_classes(X, y)
+        ((updates, (_, w)),) = deque(enumerate(self._run(inputs, signs), start=1), maxlen=1)
+        converged = updates < self.max_updates or not mistakes(inputs, signs, w).size
+        if not converged:
+            warnings.warn(
+                f"PLA still makes mistakes after max_updates={updates} updates. If "
+                "is_separable(X, y), standardise X or raise max_updates. If not, use Pocket.",
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        self._keep(X, classes, w, updates, converged)
+        return self
+
+    def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[Step]:
+        """Yield a `Step` for each update that `fit` would make. The model is left as it is."""
+        inputs, signs, _ = as_two_classes(X, y)
+        return (Step(row, w.copy()) for row, w in self._run(inputs.copy(), signs))
+
+    def _run(self, X: Floats, y: Floats) -> Iterator[tuple[int, Floats]]:
+        limit = min(as_count(self.max_updates, "max_updates"), sys.maxsize)
+        if self.rule == "cyclic":
+            return islice(cyclic_pla(X, y), limit)
+        if self.rule == "random":
+            return islice(random_pla(X, y, np.random.default_rng(self.random_state)), limit)
+        raise ValueError(f"rule must be 'cyclic' or 'random', but is {self.rule!r}.")
+
+
+class Pocket(LinearClassifier):
+    r"""The pocket algorithm: run PLA on random mistakes, and keep the best weights seen.
+
+    Of the weights $\mathbf{w}(1), \mathbf{w}(2), \dots$ it keeps the first with the least
+    $E_\text{in}$, the share of rows that `predict` would get wrong. If PLA converges, it keeps the
+    last. It is meant for data that no hyperplane separates, so it does not warn when it stops.
+
+    Args:
+        max_updates: The most updates to make.
+        random_state: The seed or generator. The updates are those of `Perceptron(rule="random")`.
+
+    Attributes:
+        errors_: $E_\text{in}$ of PLA's weights after each update. Its running minimum is the
+            error of the weights in the pocket. The other attributes are as in `Perceptron`.
+
+    ```python
+    import sl_core as sl
+
+    X, y = [[0], [1], [2], [3], [4]], [-1, -1, +1, -1, +1]
+    model = sl.Pocket(max_updates=100, random_state=0).fit(X, y)
+    assert sl.error_rate(y, model.predict(X)) == model.errors_.min() == 1 / 5
+    ```
+    """
+
+    def __init__(self, max_updates: int = 1000, random_state: Seed = None) -> None:
+        self.max_updates = max_updates
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Make up to `max_updates` updates, and keep the weights that did best."""
+        inputs, signs, classes = as_two_classes(X, y)
+        limit, rng = (
+            as_count(self.max_updates, "max_updates"),
+            np.random.default_rng(self.random_state),
+        )
+        w, self.errors_ = pocket(inputs, signs, rng, limit)
+        self._keep(X, classes, w, len(self.errors_), not mistakes(inputs, signs, w).size)
+        return self
