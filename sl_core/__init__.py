@@ -1,6 +1,6 @@
 """The library behind Supervised Learning, Executed. Use it as `import sl_core as sl`."""
 
-from sl_core import datasets, plots
+from sl_core import bounds, datasets, plots
 from sl_core.estimator import NotFittedError
 from sl_core.margin import max_margin
 from sl_core.metrics import error_rate, mean_squared_error
@@ -16,6 +16,7 @@ __all__ = [
     "Perceptron",
     "Pocket",
     "Step",
+    "bounds",
     "datasets",
     "error_rate",
     "is_separable",
