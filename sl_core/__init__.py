@@ -1,26 +1,54 @@
 """The library behind Supervised Learning, Executed. Use it as `import sl_core as sl`."""
 
 from sl_core import bounds, datasets, plots
+from sl_core.averages import Estimate, UnreliableAverageWarning
+from sl_core.curves import Curve, LearningCurve, learning_curve
+from sl_core.decomposition import BiasVariance, bias_variance
 from sl_core.estimator import NotFittedError
+from sl_core.inputs import Gaussian, Uniform
 from sl_core.margin import max_margin
-from sl_core.metrics import error_rate, mean_squared_error
+from sl_core.metrics import (
+    confusion_matrix,
+    cost_at_threshold,
+    error_interval,
+    error_rate,
+    mean_squared_error,
+)
 from sl_core.neighbours import KNeighborsClassifier, KNeighborsRegressor
+from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.perceptron import ConvergenceWarning, Perceptron, Pocket, Step
 from sl_core.separability import is_separable
+from sl_core.validation import cross_val_error, train_test_split
 
 __all__ = [
+    "BiasVariance",
+    "ClassificationOracle",
     "ConvergenceWarning",
+    "Curve",
+    "Estimate",
+    "Gaussian",
     "KNeighborsClassifier",
     "KNeighborsRegressor",
+    "LearningCurve",
     "NotFittedError",
+    "Oracle",
     "Perceptron",
     "Pocket",
     "Step",
+    "Uniform",
+    "UnreliableAverageWarning",
+    "bias_variance",
     "bounds",
+    "confusion_matrix",
+    "cost_at_threshold",
+    "cross_val_error",
     "datasets",
+    "error_interval",
     "error_rate",
     "is_separable",
+    "learning_curve",
     "max_margin",
     "mean_squared_error",
     "plots",
+    "train_test_split",
 ]

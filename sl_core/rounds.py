@@ -1,0 +1,31 @@
+"""The loop inside every experiment on an oracle: draw a data set, fit, and repeat."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sl_core.checks import Floats, Labels
+from sl_core.fitting import chunks
+from sl_core.oracles import Oracle
+
+INPUTS, NOISE, MODELS, TESTS = range(4)  # the independent random streams of an experiment
+
+
+def stream(seed: int, purpose: int) -> np.random.Generator:
+    """Return the experiment's generator for one purpose, at its start."""
+    return np.random.default_rng([seed, purpose])
+
+
+def data_sets(
+    oracle: Oracle, n: int, rounds: int, queries: int, seed: int
+) -> Iterator[tuple[Floats, Labels]]:
+    """Yield the rounds' data in chunks, X of shape (size, n, d) and y of shape (size, n).
+
+    A chunk leaves room for predictions at `queries` inputs. The inputs and the noise have a
+    stream each, so that a round's data do not depend on how the rounds are chunked.
+    """
+    inputs, noise, d = stream(seed, INPUTS), stream(seed, NOISE), oracle.inputs.d
+    for size in chunks(rounds, max(n * d, queries)):
+        X = oracle.inputs.sample(size * n, inputs)
+        y = oracle._observe(oracle._truth(X), noise)
+        yield X.reshape(size, n, d), y.reshape(size, n)
