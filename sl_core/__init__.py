@@ -1,6 +1,6 @@
 """The library behind Supervised Learning, Executed. Use it as `import sl_core as sl`."""
 
-from sl_core import bounds, datasets, plots
+from sl_core import bounds, datasets, plots, spaces
 from sl_core.averages import Estimate, UnreliableAverageWarning
 from sl_core.curves import Curve, LearningCurve, learning_curve
 from sl_core.decomposition import BiasVariance, bias_variance
@@ -18,22 +18,27 @@ from sl_core.neighbours import KNeighborsClassifier, KNeighborsRegressor
 from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.perceptron import ConvergenceWarning, Perceptron, Pocket, Step
 from sl_core.separability import is_separable
+from sl_core.spaces import Conjunctions, Hyperplanes, OriginCircles, Rectangles
 from sl_core.validation import cross_val_error, train_test_split
 
 __all__ = [
     "BiasVariance",
     "ClassificationOracle",
+    "Conjunctions",
     "ConvergenceWarning",
     "Curve",
     "Estimate",
     "Gaussian",
+    "Hyperplanes",
     "KNeighborsClassifier",
     "KNeighborsRegressor",
     "LearningCurve",
     "NotFittedError",
     "Oracle",
+    "OriginCircles",
     "Perceptron",
     "Pocket",
+    "Rectangles",
     "Step",
     "Uniform",
     "UnreliableAverageWarning",
@@ -50,5 +55,6 @@ __all__ = [
     "max_margin",
     "mean_squared_error",
     "plots",
+    "spaces",
     "train_test_split",
 ]
