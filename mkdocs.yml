@@ -37,6 +37,16 @@ theme:
 
 extra_css:
   - assets/book.css
+  - assets/labs/lab.css
+  - assets/run/run.css
+
+extra_javascript:
+  - { path: assets/labs/lab.js, type: module }
+  - { path: assets/run/run.js, type: module }
+
+extra:
+  # A folder with a copy of Pyodide, to bundle for a classroom with no network
+  pyodide: !ENV [BOOK_PYODIDE, null]
 
 markdown_extensions:
   - admonition

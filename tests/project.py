@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
+CHAPTERS = sorted((ROOT / "docs/chapters").glob("*.md"))
 CONFIG = """\
 INHERIT: real.yml
 nav: null

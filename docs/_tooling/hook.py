@@ -14,6 +14,7 @@ from mkdocs.utils.meta import get_data
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # MkDocs loads this file outside its package
 
+from _tooling import pyodide
 from _tooling.book import execute
 from _tooling.cache import Cache
 from _tooling.errors import PageError, blame
@@ -42,6 +43,11 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     outcomes.update(execute(map(_path, files.documentation_pages()), cache, log.info))
     if errors := [outcome for outcome in outcomes.values() if isinstance(outcome, PageError)]:
         _fail(*errors)
+    try:
+        for uri, content in pyodide.site_files(config.extra).items():
+            files.append(File.generated(config, uri, content=content))
+    except PageError as error:
+        _fail(error)
 
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:

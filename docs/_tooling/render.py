@@ -88,7 +88,8 @@ class ExecutedPage:
             html = f'<details class="folded"><summary>{summary}</summary>{html}</details>'
         if runs and (text := self.result(fence).text):
             html += f'<pre class="output"><samp>{escape(text)}</samp></pre>'
-        return f'<div class="block" data-search-exclude>{html}</div>'
+        chain = f' data-chain="{self.page.chain(fence)[0].line}"' if runs else ""
+        return f'<div class="block"{chain} data-search-exclude>{html}</div>'
 
     def _insert_figures(self, html: str) -> str:
         figures = [figure for result in self.results for figure in result.figures]

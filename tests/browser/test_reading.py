@@ -1,0 +1,62 @@
+"""What a reader sees in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from project import PAGES, ROOT
+
+from _tooling.book import read
+
+pytestmark = pytest.mark.browser
+
+# Figures are drawn in points, so the scale of an SVG gives the size of its 9 pt tick labels.
+TICK_SIZES = """() => [...document.querySelectorAll("figure.drawn svg")]
+    .filter(svg => svg.getBoundingClientRect().width > 0)
+    .map(svg => 9 * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"""
+
+
+def url_of(path):
+    return path.relative_to(ROOT / "docs").as_posix().replace("index.md", "").replace(".md", "/")
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_a_page_fits_the_screen_and_its_figures_are_legible(visit, path, width):
+    page = visit(url_of(path), width)
+    page.evaluate("document.querySelectorAll('details').forEach(box => box.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    sizes = page.evaluate(TICK_SIZES)
+    assert len(sizes) == len(read(path).figure_lines)
+    assert all(size >= 9.5 for size in sizes), sizes
+
+
+@pytest.mark.parametrize(("scheme", "ink"), [("light", "28, 30, 33"), ("dark", "226, 229, 234")])
+def test_the_letters_in_figures_follow_the_scheme(visit, scheme, ink):
+    page = visit("", color_scheme=scheme)
+    expect(page.locator("figure .wide use[href^='#glyph']").last).to_have_css("fill", f"rgb({ink})")
+
+
+def test_the_copy_button_gives_the_whole_chain(visit):
+    path = ROOT / "docs/chapters/06-perceptron.md"
+    chapter = read(path)
+    index, block = next(
+        (i, block) for i, block in enumerate(chapter.blocks) if block.flags == {"continuation"}
+    )
+    page = visit(url_of(path), permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".language-python").nth(index).get_by_title("Copy to clipboard").click()
+    assert page.evaluate("navigator.clipboard.readText()") == chapter.script(block)
+
+
+def test_formulas_use_the_bundled_font(visit):
+    page = visit("chapters/07-linear-regression/")
+    loaded = "document.fonts.ready.then(fonts => [...fonts].filter(f => f.status == 'loaded'))"
+    assert page.evaluate(f"{loaded}.then(fonts => fonts.map(f => f.family))") == ["Book Math"]
+
+
+@pytest.mark.parametrize(("query", "chapter"), [("PLA", "06-perceptron")])
+def test_search_finds_the_chapter_first(visit, query, chapter):
+    page = visit("")
+    page.get_by_role("textbox", name="Search").press_sequentially(query, delay=50)
+    first = page.locator(".md-search-result__link").first
+    expect(first).to_have_attribute("href", re.compile(chapter), timeout=20_000)

@@ -1,0 +1,51 @@
+"""The built site as a whole."""
+
+import inspect
+import re
+from html import unescape
+
+import pytest
+from fontTools.ttLib import TTFont
+from project import ROOT
+
+import sl_core as sl
+from _tooling.page import parse
+
+
+def public_names():
+    for name in sl.__all__:
+        member = getattr(sl, name)
+        if inspect.ismodule(member):
+            yield from ((f"{name}.{inner}", getattr(member, inner)) for inner in member.__all__)
+        else:
+            yield name, member
+
+
+PUBLIC = dict(public_names())
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_each_public_name_is_in_the_reference_with_an_example_and_its_source(name, site):
+    examples = parse(inspect.getdoc(PUBLIC[name])).blocks
+    assert any("assert " in example.code for example in examples)
+
+    reference = "".join(page.read_text("utf-8") for page in site.glob("reference/**/index.html"))
+    entry = re.search(rf'<h2 id="sl_core\.{name}".*?(?=<h2|</article>)', reference, re.DOTALL)
+    assert entry, f"add ::: sl_core.{name} to a page in docs/reference"
+    assert "Source code in" in entry[0]
+
+
+def test_the_font_has_every_character_of_every_formula(site):
+    font = TTFont(ROOT / "docs/assets/fonts/book-math.woff2").getBestCmap()
+    html = "".join(page.read_text("utf-8") for page in site.rglob("*.html"))
+    formulas = "".join(re.findall("<math.*?</math>", html, re.DOTALL))
+    used = set(unescape(re.sub("<[^>]*>", "", formulas)))
+    invisible = set("\n\N{FUNCTION APPLICATION}\N{VARIATION SELECTOR-1}")
+    assert len(used) > 50
+    assert {f"{c} U+{ord(c):X}" for c in used - invisible if ord(c) not in font} == set()
+
+
+def test_the_readme_links_to_files_that_exist():
+    targets = re.findall(r"\]\((?!http)([^)#]+)", (ROOT / "README.md").read_text("utf-8"))
+    assert targets
+    assert [target for target in targets if not (ROOT / target).exists()] == []
