@@ -1,13 +1,11 @@
 """The largest margin, which bounds the number of updates that PLA makes."""
 
-import decimal
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats
-from sl_core.separability import as_two_classes, separating_weights
+from sl_core.many_digits import affordable, widest_margin
+from sl_core.separability import as_two_classes, separating_weights, signed_rows
 
 
 def max_margin(X: ArrayLike, y: ArrayLike) -> tuple[Floats, float]:
@@ -20,7 +18,8 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> tuple[Floats, float]:
     The positive class is the later one in sorted order.
 
     Raises:
-        ValueError: If no hyperplane separates the classes.
+        ValueError: If no hyperplane separates the classes, or if X is large and its margin is too
+            thin for floats, below about $10^{-7} R$. Small data are solved with more digits.
 
     ```python
     import sl_core as sl
@@ -32,13 +31,15 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> tuple[Floats, float]:
     ```
     """
     inputs, signs, _ = as_two_classes(X, y)
-    if separating_weights(inputs, signs) is None:
+    separable = separating_weights(inputs, signs) is not None
+    A = signed_rows(inputs, signs)
+    result = (_in_floats(A) or _in_decimals(A)) if separable else None
+    if result is None:
         raise ValueError(
             "No hyperplane separates the classes in y, so there is no margin. "
             "Test with is_separable(X, y) first, and use Pocket on such data."
         )
-    A = signs[:, None] * np.column_stack([np.ones(len(inputs)), inputs])
-    return _in_floats(A) or _in_decimals(A)
+    return result
 
 
 def _in_floats(A: Floats) -> tuple[Floats, float] | None:
@@ -62,34 +63,10 @@ def _in_floats(A: Floats) -> tuple[Floats, float] | None:
     return v / np.linalg.norm(v), float(gamma * size)
 
 
-def _in_decimals(A: Floats) -> tuple[Floats, float]:
-    """Solve the same problem with as many digits as it needs, by Lawson and Hanson's method.
-
-    Large offsets and extreme units need this, since they make γ/R too small for floats.
-    """
-    decades = np.ptp(np.log10(np.abs(A[A != 0])))
-    with decimal.localcontext(decimal.Context(prec=120 + 4 * int(decades))):
-        B = np.frompyfunc(decimal.Decimal, 1, 1)(A)
-        B /= np.abs(B).max()
-        rows, u = np.array([0]), _least_squares(B[:1])
-        while True:
-            v = u @ B[rows] / (1 - u.sum())
-            scores = B @ v
-            if scores.min() > 1 - decimal.Decimal("1e-20"):
-                length = (v @ v).sqrt()
-                return (v / length).astype(float), float(decimal.Decimal(np.abs(A).max()) / length)
-            rows, u = np.append(rows, scores.argmin()), np.append(u, 0)
-            while (goal := _least_squares(B[rows])).min() < 0:
-                step, blocked = min((u[i] / (u[i] - goal[i]), i) for i in np.flatnonzero(goal < 0))
-                rows, u = np.delete(rows, blocked), np.delete(u + step * (goal - u), blocked)
-            u = goal
-
-
-def _least_squares(B: NDArray[Any]) -> NDArray[Any]:
-    """Solve the normal equations (BBᵀ + 1) u = 1 by elimination, as LAPACK takes no decimals."""
-    M = np.column_stack([B @ B.T + 1, np.ones(len(B), dtype=object)])
-    for i in range(len(M)):
-        pivot = M[i, i:] / M[i, i]
-        M[:, i:] -= np.outer(M[:, i], pivot)
-        M[i, i:] = pivot
-    return M[:, -1]
+def _in_decimals(A: Floats) -> tuple[Floats, float] | None:
+    if not affordable(*A.shape):
+        raise ValueError(
+            "The margin is too thin to find with floats, and X is too large to solve with more "
+            "digits. Standardise X, or pass fewer columns."
+        )
+    return widest_margin(A, blur=np.zeros_like(A))

@@ -16,7 +16,8 @@ from sl_core.checks import (
     check_same_length,
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
-from sl_core.search import CELLS, Rows, Search, blocks, nearest
+from sl_core.search import CELLS, Search, nearest
+from sl_core.shortlists import Rows, blocks
 
 
 class KNeighbors(Estimator):
@@ -40,8 +41,7 @@ class KNeighbors(Estimator):
     def _remember(self, X: ArrayLike, y: Labels) -> None:
         inputs = as_matrix(X)
         check_same_length(X=inputs, y=y)
-        self._k(len(inputs))
-        self._search, self._y = Search(inputs), y
+        self._search, self._y = Search(inputs, self._k(len(inputs))), y
         self._remember_columns(X, inputs.shape[1])
 
     def _k(self, N: int) -> int:
@@ -56,8 +56,9 @@ class KNeighbors(Estimator):
     def _neighbours(self, Q: Floats, classes: int = 0) -> Iterator[tuple[slice, Rows]]:
         """Yield a block of queries at a time, and their neighbours, so that memory stays flat."""
         k = self._k(len(self._search.X))
-        for block in blocks(len(Q), CELLS // (k + classes)):
-            yield block, self._search.neighbours(Q[block], k)
+        search = self._search if k == self._search.k else Search(self._search.X, k)
+        for block in blocks(len(Q), 4 * CELLS // (k + classes)):
+            yield block, search.neighbours(Q[block])
 
 
 class KNeighborsClassifier(KNeighbors, Classifier):

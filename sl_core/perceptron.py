@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, Labels, Seed, as_count
 from sl_core.estimator import Classifier
-from sl_core.pla import cyclic_pla, mistakes, pocket, random_pla, scaled_scores
+from sl_core.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
 from sl_core.separability import as_two_classes
 
 
@@ -141,7 +141,7 @@ class Perceptron(LinearClassifier):
         inputs, signs, _ = as_two_classes(X, y)
         return (Step(row, w.copy()) for row, w in self._run(inputs.copy(), signs))
 
-    def _run(self, X: Floats, y: Floats) -> Iterator[tuple[int, Floats]]:
+    def _run(self, X: Floats, y: Floats) -> Updates:
         limit = min(as_count(self.max_updates, "max_updates"), sys.maxsize)
         if self.rule == "cyclic":
             return islice(cyclic_pla(X, y), limit)
@@ -181,10 +181,7 @@ class Pocket(LinearClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Make up to `max_updates` updates, and keep the weights that did best."""
         inputs, signs, classes = as_two_classes(X, y)
-        limit, rng = (
-            as_count(self.max_updates, "max_updates"),
-            np.random.default_rng(self.random_state),
-        )
-        w, self.errors_ = pocket(inputs, signs, rng, limit)
+        pla = Perceptron("random", self.max_updates, self.random_state)
+        w, self.errors_ = pocket(inputs, signs, pla._run(inputs, signs))
         self._keep(X, classes, w, len(self.errors_), not mistakes(inputs, signs, w).size)
         return self

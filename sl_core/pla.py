@@ -1,55 +1,106 @@
-"""The perceptron learning algorithm, on checked input: X without x0, y = ±1, and w with w0 first."""
+"""The perceptron learning algorithm on checked input: X without x0, y = ±1, and w with w0 first."""
 
 import math
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sl_core.checks import Floats
+from sl_core.separability import Rows
 
-CALL_COST = 20_000  # starting a matrix product takes as long as about this many multiplications
+# The row of each update, and the weights after it. They are changed in place: copy to keep them.
+Updates: TypeAlias = Iterator[tuple[int, Floats]]
+
+CALL_COST = 10_000  # starting a few NumPy calls takes as long as this many multiplications
 
 
-def random_pla(X: Floats, y: Floats, rng: np.random.Generator) -> Iterator[tuple[int, Floats]]:
-    """Update on a random mistake until none is left. Yield the row, and w, which is reused."""
+def random_pla(X: Floats, y: Floats, rng: np.random.Generator) -> Updates:
+    """Update on a random mistake until none is left."""
     w = np.zeros(X.shape[1] + 1)
     while (wrong := mistakes(X, y, w)).size:
         n = int(wrong[rng.integers(wrong.size)])
-        w[0] += y[n]
-        w[1:] += y[n] * X[n]
+        _update(w, X[n], y[n])
         yield n, w
 
 
-def cyclic_pla(X: Floats, y: Floats) -> Iterator[tuple[int, Floats]]:
-    """Update on the next mistake, going round the rows. Yield the row, and w, which is reused."""
+def cyclic_pla(X: Floats, y: Floats) -> Updates:
+    """Update on the next mistake, going round the rows, until none is left."""
     w, n = np.zeros(X.shape[1] + 1), -1
+    for n in _look_ahead(X, y, w):
+        yield n, w
     while (wrong := mistakes(X, y, w)).size:
         n = int(wrong[np.searchsorted(wrong, n + 1) % wrong.size])
-        w[0] += y[n]
-        w[1:] += y[n] * X[n]
+        _update(w, X[n], y[n])
         yield n, w
 
 
-def pocket(X: Floats, y: Floats, rng: np.random.Generator, limit: int) -> tuple[Floats, Floats]:
-    """Return the best weights that the random rule reaches, and E_in after each update."""
-    errors: list[float] = []
-    least, positive = math.inf, y > 0
-    for _, w in random_pla(X, y, rng):
-        errors.append(np.count_nonzero((scaled_scores(X, w)[0] > 0) != positive) / len(X))
-        if errors[-1] < least or (errors[-1] == 0 and not mistakes(X, y, w).size):
-            best, least = w.copy(), errors[-1]
-        if len(errors) == limit:
-            break
+def pocket(X: Floats, y: Floats, updates: Updates) -> tuple[Floats, Floats]:
+    """Return the best weights among those of the updates, and E_in after each update."""
+    errors, least, positive = [], math.inf, y > 0
+    for _, w in updates:
+        error = np.count_nonzero((scaled_scores(X, w)[0] > 0) != positive) / len(X)
+        if error < least or (error == 0 and not mistakes(X, y, w).size):
+            best, least = w.copy(), error
+        errors.append(error)
     return best, np.array(errors)
 
 
-def mistakes(X: Floats, y: Floats, w: Floats) -> NDArray[np.intp]:
+def mistakes(X: Floats, y: Floats, w: Floats) -> Rows:
     """Return the rows whose score has the wrong sign or is 0."""
-    return np.flatnonzero(y * scaled_scores(X, w)[0] <= 0)
+    return (y * scaled_scores(X, w)[0] <= 0).nonzero()[0]
 
 
 def scaled_scores(X: Floats, w: Floats) -> tuple[Floats, float]:
-    """Return the scores times a power of two, and that power."""
-    scale = 2.0 ** -max(math.frexp(np.abs(w[1:]).max())[1], -900)
-    return X @ (scale * w[1:]) + scale * w[0], scale
+    """Return the scores times a power of two, and that power.
+
+    The weights are sums of inputs, so a score is about the square of an input, which may be too
+    large or too small for a float. A power of two brings it into range and changes no digit.
+    """
+    _, exponent = math.frexp(np.abs(w[1:]).max())
+    if exponent > 1010:
+        raise ValueError("X is so large that the weights could overflow. Divide X by a constant.")
+    scale = 2.0 ** -max(exponent, -1000)
+    v = scale * w
+    return X @ v[1:] + v[0], scale
+
+
+def _update(w: Floats, x: Floats, y: float) -> None:
+    w[0] += y
+    w[1:] += y * x
+
+
+def _look_ahead(X: Floats, y: Floats, w: Floats) -> Iterator[int]:
+    """Make the cyclic rule's updates to w, and yield their rows, without scoring all of X for each.
+
+    Only the next mistake matters, so it is enough to score a block of the rows that come next. A
+    long block wastes the rows after the mistake and a short one wastes calls: the length that
+    balances the two grows as the root of the gap between mistakes. Inputs whose squares might go
+    out of range are left to the plain method.
+    """
+    with np.errstate(over="ignore", under="ignore"):
+        if not 1e-100 < np.linalg.norm(X) < 1e100:
+            return
+    N, d = X.shape
+    slopes, w0, zero = w[1:], w[0, ...], np.zeros(())  # arrays, so NumPy need not convert them
+    product = np.ndarray.dot if X.flags.c_contiguous else np.matmul  # dot is quicker, or copies
+    call_cost = CALL_COST / (d + 4)
+    start, clean, gap = 0, 0, 1.0
+    while clean < N:
+        stop = start + 1 + int(math.sqrt(2 * call_cost * gap) + clean / 4)
+        scores = product(X[start:stop], slopes)
+        scores += w0
+        scores *= y[start:stop]
+        first = (scores <= zero).tobytes().find(True)
+        if first < 0:
+            start, clean = stop if stop < N else 0, clean + len(scores)
+            continue
+        n = start + first
+        if y[n] > 0:
+            w[0] += 1
+            slopes += X[n]
+        else:
+            w[0] -= 1
+            slopes -= X[n]
+        yield n
+        start, clean, gap = (n + 1) % N, 0, 0.9 * gap + 0.1 * (clean + first + 1)

@@ -1,16 +1,15 @@
 """Exact search for the nearest rows of X to each row of Q, on checked input."""
 
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sl_core.checks import Floats
+from sl_core.shortlists import Rows, Screen, Shortlists, Tree, blocks
 
-Rows: TypeAlias = NDArray[np.intp]
-
-CELLS = 2**16  # the size of a working array: it fits in the processor's cache
+CELLS = 2**15  # the size of a working array: it fits in the processor's cache
+FEW_ROWS = 500  # up to here nothing is worth preparing, and SciPy is not imported
 
 
 def nearest(X: Floats, Q: Floats, candidates: Rows, k: int) -> tuple[Floats, Rows]:
@@ -39,23 +38,52 @@ def lengths(V: Floats) -> Floats:
     return result
 
 
-def blocks(n: int, size: int) -> Iterator[slice]:
-    """Cut range(n) into slices of the given size, or of one item if that is 0."""
-    size = max(size, 1)
-    return (slice(start, start + size) for start in range(0, n, size))
+def first_copies(X: Floats, k: int) -> Rows:
+    """Return the rows that have fewer than k copies before them. No other can be a neighbour."""
+    records = np.ascontiguousarray(X).view(f"V{X[0].nbytes}").ravel()
+    order = records.argsort(kind="stable")
+    records = records[order]
+    return np.sort(np.append(order[:k], order[k:][records[k:] != records[:-k]]))
 
 
 class Search:
-    def __init__(self, X: Floats) -> None:
-        self.X = X.copy()
+    """A copy of X, with quick ways to rule out most of its rows as one of the k nearest."""
 
-    def neighbours(self, Q: Floats, k: int) -> Rows:
-        X = self.X
-        return np.concatenate(
-            [
-                np.sort(
-                    nearest(X, Q[i], np.broadcast_to(np.arange(len(X)), (len(Q[i]), len(X))), k)[1]
-                )
-                for i in blocks(len(Q), CELLS // len(X))
-            ]
-        )
+    def __init__(self, X: Floats, k: int) -> None:
+        self.X, self.k = X.copy(), k
+        sample = X[::32]
+        repetitive = len(X) > FEW_ROWS and len(first_copies(sample, 1)) < 0.8 * len(sample)
+        self.kept = first_copies(self.X, k) if repetitive else None
+        self.pool = self.X if self.kept is None else self.X[self.kept]
+        N, d = self.pool.shape
+        screen = Screen(self.pool)
+        self.methods: list[Callable[[Floats, Rows, int], Shortlists]] = [  # the quickest first
+            partial(screen.shortlists, dtype=np.float32, size=1024),
+            partial(screen.shortlists, dtype=np.float64, size=256),
+            partial(screen.shortlists, dtype=np.float64, size=16),
+        ]
+        if d > 1000:  # single precision would leave too much in doubt
+            del self.methods[0]
+        tree_pays = max(FEW_ROWS, 200 * 2**d) < N  # each dimension doubles the rows it must visit
+        if tree_pays and 1e-100 < screen.scale < 1e100:
+            self.methods.insert(0, Tree(self.pool).shortlists)
+
+    def neighbours(self, Q: Floats) -> Rows:
+        """Return the k nearest rows to each query, in rising order of row.
+
+        A shortlist always holds the k nearest rows, so one of length k needs no more work.
+        """
+        rows, unsolved = np.empty((len(Q), self.k), dtype=np.intp), np.ones(len(Q), dtype=bool)
+        for method in [*self.methods, self._every_row]:
+            for queries, shortlist in method(Q, np.flatnonzero(unsolved), self.k):
+                if shortlist.shape[1] > self.k:
+                    shortlist = np.sort(nearest(self.pool, Q[queries], shortlist, self.k)[1])
+                rows[queries], unsolved[queries] = shortlist, False
+            if not unsolved.any():
+                break
+        return rows if self.kept is None else self.kept[rows]
+
+    def _every_row(self, Q: Floats, queries: Rows, k: int) -> Shortlists:
+        N = len(self.pool)
+        for block in blocks(len(queries), CELLS // N):
+            yield queries[block], np.tile(np.arange(N), (len(queries[block]), 1))

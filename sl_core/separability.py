@@ -5,13 +5,22 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.checks import EXACT_INTEGERS, Floats, Labels, as_classes, as_matrix, check_same_length
+from sl_core.checks import (
+    EXACT_INTEGERS,
+    Floats,
+    Labels,
+    as_classes,
+    as_labels,
+    as_matrix,
+    check_same_length,
+)
+from sl_core.many_digits import affordable, widest_margin
 
 Rows: TypeAlias = NDArray[np.intp]
 
 EPS = float(np.finfo(float).eps)
 SLACK = 1e-9  # a least-squares residual smaller than this proves nothing
-LEAST_SQUARES_ROUNDS, LINEAR_PROGRAM_ROUNDS = 25, 12
+LEAST_SQUARES_ROUNDS, LINEAR_PROGRAM_ROUNDS = 25, 4
 
 
 def is_separable(X: ArrayLike, y: ArrayLike) -> bool:
@@ -23,8 +32,8 @@ def is_separable(X: ArrayLike, y: ArrayLike) -> bool:
     y_n \mathbf{w}^\top \mathbf{x}_n \ge t, \quad -1 \le w_j \le 1.$$
 
     Units and offsets do not matter, and the answer is True only after the weights have been checked
-    on every row. A gap that rounding could have made does not count, so (1, 0.1), (2, 0.2) and
-    (3, 0.3) lie on one line. A single class is separable.
+    on every row. A gap that rounding could have made, in the last of a float's 16 digits or so,
+    does not count: (1, 0.1), (2, 0.2) and (3, 0.3) lie on one line. A single class is separable.
 
     ```python
     import sl_core as sl
@@ -43,17 +52,18 @@ def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
 
     A class on its own is negative if it is called −1, 0 or False, and otherwise positive.
     """
-    inputs, (classes, index) = as_matrix(X), as_classes(y)
-    check_same_length(X=inputs, y=index)
+    inputs, labels = as_matrix(X), as_labels(y)
+    check_same_length(X=inputs, y=labels)
+    classes, _ = as_classes(np.unique(labels))
     if len(classes) > 2:
         raise ValueError(
             f"Only binary classification is supported. y has {len(classes)} classes, and a "
             "hyperplane has two sides. Set one class against the rest, as in y == label, "
             "or use KNeighborsClassifier."
         )
-    if len(classes) == 1 and classes.tolist()[0] not in (-1, 0):
-        return inputs, np.ones(len(index)), classes
-    return inputs, np.array([-1.0, 1.0])[index], classes
+    if classes.tolist() in ([-1], [0]):
+        return inputs, -np.ones(len(labels)), classes
+    return inputs, 2.0 * (labels == classes[-1]) - 1, classes
 
 
 def separating_weights(X: Floats, signs: NDArray[np.number]) -> Floats | None:
@@ -61,11 +71,12 @@ def separating_weights(X: Floats, signs: NDArray[np.number]) -> Floats | None:
 
     X is a checked N × d array, without a column of ones, and signs are ±1. A solver cannot see a
     gap below its tolerance, so each round zooms in on the rows that were in the way in the last.
-    The weights are verified before the offset of X goes back into w0, which rounds it.
+    If that settles nothing, small data are solved with more digits. The weights are verified
+    before the offset of X goes back into w0, which rounds it.
     """
-    rows = np.arange(len(X))
+    rows, blur = np.arange(len(X)), _blur(X)
     for attempt in range(LEAST_SQUARES_ROUNDS + LINEAR_PROGRAM_ROUNDS):
-        view = _View(X, signs, rows)
+        view = _View(X, blur, signs, rows)
         w, residuals = view.least_squares()
         if residuals.min() > SLACK:
             return None
@@ -75,17 +86,24 @@ def separating_weights(X: Floats, signs: NDArray[np.number]) -> Floats | None:
             w, rows = view.linear_program()
         if view.separates(w):
             return view.in_original_units(w)
-    return None
+    A = signed_rows(X, signs)
+    found = widest_margin(A, np.insert(blur, 0, 0, axis=1)) if affordable(*A.shape) else None
+    return None if found is None else found[0]
+
+
+def signed_rows(X: Floats, signs: NDArray[np.number]) -> Floats:
+    """Return the matrix A with rows $y_n (1, x_n)$, so that w separates if A @ w > 0."""
+    return signs[:, None] * np.column_stack([np.ones(len(X)), X])
 
 
 class _View:
-    """The rows $y_n (1, x_n)$ as a matrix A, with the origin and units that suit some of them.
+    """The signed rows A, with the origin and units that suit some of them.
 
     Neither a change of coordinates nor scaling a row affects whether A @ w > 0 has a solution.
     """
 
-    def __init__(self, X: Floats, signs: NDArray[np.number], rows: Rows) -> None:
-        self.X, self.origin = X, X[rows[0]]
+    def __init__(self, X: Floats, blur: Floats, signs: NDArray[np.number], rows: Rows) -> None:
+        self.blur, self.origin = blur, X[rows[0]]
         self.A = np.ones((len(X), X.shape[1] + 1))
         Z = np.subtract(X, self.origin, out=self.A[:, 1:])
         self.units = np.abs(Z[rows]).max(axis=0)
@@ -96,8 +114,9 @@ class _View:
         self.lengths = np.abs(self.A).max(axis=1)
         self.A *= (signs / self.lengths)[:, None]
         U, s, Vt = np.linalg.svd(self.A[rows], full_matrices=False)
-        rank = np.count_nonzero(s > 8 * EPS * s[0])
-        self.U, self.s, self.V = U[:, :rank], s[:rank], Vt[:rank].T
+        rounding = (blur[rows] / self.units).max(axis=0) @ np.abs(Vt.T[1:])
+        real = (s > 8 * EPS * s[0]) & (s * np.abs(U).max(axis=0) > rounding)
+        self.U, self.s, self.V = U[:, real], s[real], Vt[real].T
 
     def linear_program(self) -> tuple[Floats, Rows]:
         """Return the w that maximises the least score, and the rows that hold that score down."""
@@ -127,10 +146,7 @@ class _View:
         scores = self.A @ w
         if not (scores > 0).all():
             return False
-        size = np.abs(self.X)
-        exact = (size == np.floor(size)) & (size < EXACT_INTEGERS)
-        blur = np.where(exact, 0, 0.49 * np.spacing(size))  # so that no two floats overlap
-        in_data = blur / self.units @ np.abs(w[1:]) / self.lengths
+        in_data = self.blur / self.units @ np.abs(w[1:]) / self.lengths
         in_sum = (len(w) + 4) * EPS / 2 * (np.abs(self.A) @ np.abs(w))
         return bool((scores > in_data + in_sum).all())
 
@@ -138,6 +154,12 @@ class _View:
         """Return the same hyperplane in the coordinates of X."""
         slopes = w[1:] / self.units
         return np.append(w[0] - self.origin @ slopes, slopes)
+
+
+def _blur(X: Floats) -> Floats:
+    """Return how far rounding may have moved each number: integers are exact, and none overlap."""
+    size = np.abs(X)
+    return np.where((size == np.floor(size)) & (size < EXACT_INTEGERS), 0, 0.49 * np.spacing(size))
 
 
 def _rows_below_one(scores: Floats, rows: Rows, residuals: Floats) -> Rows:

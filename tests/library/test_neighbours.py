@@ -1,0 +1,142 @@
+"""Nearest neighbours, against brute force and scikit-learn."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import neighbors
+
+import sl_core as sl
+
+# Each turns standard normal points into data that trouble one of the fast paths.
+KINDS = {
+    "plain": lambda Z: Z,
+    "ties": lambda Z: np.round(Z),
+    "decimal ties": lambda Z: np.round(2 * Z) / 10,
+    "near ties": lambda Z: np.round(Z) + 1e-9 * Z[::-1],
+    "all equal": lambda Z: 0 * Z + 3,
+    "offset": lambda Z: Z + 1.7e9,
+    "clusters": lambda Z: Z + 1e3 * np.sign(Z[::-1, :1]),
+    "far clusters": lambda Z: Z + 1e12 * np.sign(Z[::-1, :1]),
+    "outliers": lambda Z: Z * np.where(Z[::-1, :1] > 2, 1e60, 1),
+    "tiny core": lambda Z: Z * np.where(Z[::-1, :1] > 0, 1e-22, 1),
+    "mixed units": lambda Z: Z * np.logspace(-6, 6, Z.shape[1]),
+    "sorted": lambda Z: np.sort(Z, axis=0)[::-1],
+}
+
+
+def brute_force(X, Q, k):
+    distances = np.array([np.linalg.norm(X - q, axis=1) for q in Q])
+    rows = distances.argsort(axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(distances, rows, axis=1), rows
+
+
+def kneighbors(X, Q, k):
+    return sl.KNeighborsRegressor(k).fit(X, np.zeros(len(X))).kneighbors(Q)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("N", "M", "d", "k"),
+    [
+        (7, 9, 1, 7),
+        (90, 1100, 2, 3),
+        (3000, 100, 2, 5),
+        (2001, 200, 16, 4),
+        (900, 20, 3, 400),
+        (40, 10, 3000, 2),
+    ],
+)
+def test_agrees_with_brute_force(kind, N, M, d, k):
+    Z = KINDS[kind](np.random.default_rng(N).normal(size=(N + M, d)))
+    X, Q = Z[:N], Z[N - 3 :]
+    np.testing.assert_equal(kneighbors(X, Q, k), brute_force(X, Q, k))
+
+
+@pytest.mark.parametrize("exponent", [-1000, -500, -300, -70, 70, 300, 500, 1000])
+@pytest.mark.parametrize(("N", "d"), [(30, 2), (3000, 2), (300, 20)])
+def test_any_scale(exponent, N, d):
+    Z = np.random.default_rng(0).normal(size=(N + 20, d))
+    distances, rows = brute_force(Z[:N], Z[N:], 3)
+    Z *= 2.0**exponent
+    np.testing.assert_equal(kneighbors(Z[:N], Z[N:], 3), (distances * 2.0**exponent, rows))
+
+
+@pytest.mark.parametrize("padding", [0, 3000])
+def test_many_scales_at_once(padding):
+    x = [1e200, 3e-200, 1e-200, 1, -1e190, *range(2, 2 + padding)]
+    distances, rows = kneighbors(np.reshape(x, (-1, 1)), [[0], [9e199]], 1)
+    assert rows.tolist() == [[2], [0]]
+    assert distances.tolist() == [[1e-200], [1e200 - 9e199]]
+
+
+@pytest.mark.parametrize("d", [1, 100])
+def test_large_offsets(d):
+    model = sl.KNeighborsRegressor(1).fit([[1700000000] * d, [1700000003] * d], [10, 20])
+    assert model.predict([[1700000002] * d]).tolist() == [20]
+
+
+@pytest.mark.parametrize("labels", [("a", "b"), ("b", "a"), (True, False), (1, -1)])
+def test_ties(labels):
+    assert sl.KNeighborsClassifier(2).fit([[0], [3]], labels).predict([[1]])[0] == labels[0]
+    assert sl.KNeighborsClassifier(1).fit([[2], [0]], labels).predict([[1]])[0] == labels[0]
+
+
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.integers(0, 2**32), st.integers(1, 12), st.permutations("abcd"))
+def test_votes_under_any_class_names_and_offset(seed, k, names):
+    rng = np.random.default_rng(seed)
+    X, Q, y = rng.integers(5, size=(12, 2)), rng.integers(5, size=(9, 2)), rng.integers(4, size=12)
+    voters = y[brute_force(X, Q, k)[1]].tolist()
+    expected = [names[max(votes, key=votes.count)] for votes in voters]  # max keeps the first
+    model = sl.KNeighborsClassifier(k).fit(X + 10**15, np.take(names, y))
+    assert model.predict(Q + 10**15).tolist() == expected
+
+
+@pytest.mark.parametrize("d", [3, 30])
+def test_agrees_with_scikit_learn(d):
+    rng = np.random.default_rng(0)
+    X, Q, y = rng.normal(size=(2500, d)), rng.normal(size=(7000, d)), rng.integers(3, size=2500)
+    for name, method in [
+        ("KNeighborsClassifier", "predict_proba"),
+        ("KNeighborsRegressor", "predict"),
+    ]:
+        ours, theirs = (getattr(library, name)().fit(X, y) for library in (sl, neighbors))
+        np.testing.assert_allclose(getattr(ours, method)(Q), getattr(theirs, method)(Q))
+
+
+@pytest.mark.parametrize("kind", ["plain", "all equal"])
+def test_memory_is_flat(kind):
+    Z = KINDS[kind](np.random.default_rng(0).normal(size=(4000, 12)))
+    model = sl.KNeighborsRegressor().fit(Z, Z[:, 0])
+    tracemalloc.start()
+    model.predict(Z[:2000])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4000 * 2000 * 8 / 4
+
+
+def test_the_model_shares_no_memory_with_the_caller():
+    X, y = np.array([[0.0], [5.0]]), np.array([1.0, 2.0])
+    model = sl.KNeighborsRegressor(1).fit(X, y)
+    X[0], y[:] = 100, 0
+    assert model.predict([[1]]).tolist() == [1]
+
+
+def test_columns_are_matched_by_name():
+    frame = pd.DataFrame({"a": [0, 9], "b": [9, 0]})
+    model = sl.KNeighborsClassifier(1).fit(frame, ["x", "y"])
+    assert model.predict(frame[["b", "a"]]).tolist() == ["x", "y"]
+
+
+@pytest.mark.parametrize("k", [0, 1.5, 4])
+def test_a_refused_fit_changes_nothing(k):
+    model = sl.KNeighborsClassifier(1).fit([[0], [1]], ["a", "b"])
+    with pytest.raises(ValueError, match="n_neighbors"):
+        model.set_params(n_neighbors=k).fit([[0], [1], [2]], [1, 2, 3])
+    with pytest.raises(ValueError, match="n_neighbors"):
+        model.predict([[1]])
+    assert model.set_params(n_neighbors=1).predict([[1]]).tolist() == ["b"]
