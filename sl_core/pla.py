@@ -48,7 +48,9 @@ def pocket(X: Floats, y: Floats, updates: Updates) -> tuple[Floats, Floats]:
 
 def mistakes(X: Floats, y: Floats, w: Floats) -> Rows:
     """Return the rows whose score has the wrong sign or is 0."""
-    return (y * scaled_scores(X, w)[0] <= 0).nonzero()[0]
+    scores, _ = scaled_scores(X, w)
+    scores *= y
+    return (scores <= 0).nonzero()[0]
 
 
 def scaled_scores(X: Floats, w: Floats) -> tuple[Floats, float]:
@@ -62,7 +64,9 @@ def scaled_scores(X: Floats, w: Floats) -> tuple[Floats, float]:
         raise ValueError("X is so large that the weights could overflow. Divide X by a constant.")
     scale = 2.0 ** -max(exponent, -1000)
     v = scale * w
-    return X @ v[1:] + v[0], scale
+    scores = X @ v[1:]
+    scores += v[0]
+    return scores, scale
 
 
 def _update(w: Floats, x: Floats, y: float) -> None:

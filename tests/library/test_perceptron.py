@@ -75,7 +75,7 @@ def test_scores_neither_overflow_nor_underflow(exponent):
 @pytest.mark.parametrize("model", [sl.Perceptron(), sl.Perceptron("random"), sl.Pocket()])
 def test_weights_that_could_overflow_are_refused(model):
     with pytest.raises(ValueError, match="Divide X"):
-        model.fit([[1e308, 1e308], [1e308, -1.1e308], [-1, 0]], [1, 1, -1])
+        model.fit([[1e308, 1e308], [1e308, -1.1e308]], [1, 1])
 
 
 @pytest.mark.parametrize("container", [np.array, np.asfortranarray, pd.DataFrame])
