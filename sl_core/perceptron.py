@@ -65,7 +65,7 @@ class LinearClassifier(Classifier):
     def predict(self, X: ArrayLike) -> Labels:
         """Return `classes_[1]` where the score is positive, and `classes_[0]` elsewhere."""
         scores, _ = scaled_scores(self._query(X), np.append(self.intercept_, self.coef_))
-        return self.classes_.take(scores > 0, mode="clip")  # there may be one class only
+        return np.where(scores > 0, self.classes_[-1:], self.classes_[:1])  # there may be one class
 
     def _keep(self, X: ArrayLike, classes: Labels, w: Floats, updates: int, done: bool) -> None:
         self.classes_, self.intercept_, self.coef_ = classes, float(w[0]), w[1:].copy()
