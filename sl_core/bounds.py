@@ -43,7 +43,7 @@ def union(N: int, epsilon: float, M: int) -> float:
     ```
     """
     N, M = as_count(N, "N"), as_count(M, "M")
-    return _probability(_ln(2 * M) - 2 * _share(epsilon, "epsilon") ** 2 * N)
+    return _probability(_ln(2 * M) - 2 * _positive(epsilon, "epsilon") ** 2 * N)
 
 
 def hoeffding_margin(N: int, delta: float, M: int = 1) -> float:
@@ -58,7 +58,7 @@ def hoeffding_margin(N: int, delta: float, M: int = 1) -> float:
     ```
     """
     N, M = as_count(N, "N"), as_count(M, "M")
-    return _sqrt(_ln(2 * M / _share(delta, "delta")) / (2 * N))
+    return _sqrt(_ln(2 * M / _positive(delta, "delta", high=1)) / (2 * N))
 
 
 def hoeffding_sample_size(epsilon: float, delta: float, M: int = 1) -> int:
@@ -70,8 +70,8 @@ def hoeffding_sample_size(epsilon: float, delta: float, M: int = 1) -> int:
     assert sl.bounds.hoeffding_sample_size(0.05, 0.03, M=100) == 1761
     ```
     """
-    logarithm = _ln(2 * as_count(M, "M") / _share(delta, "delta"))
-    return math.ceil(logarithm / (2 * _share(epsilon, "epsilon") ** 2))
+    logarithm = _ln(2 * as_count(M, "M") / _positive(delta, "delta", high=1))
+    return math.ceil(logarithm / (2 * _positive(epsilon, "epsilon") ** 2))
 
 
 def consistent_sample_size(epsilon: float, delta: float, M: int) -> int:
@@ -89,8 +89,8 @@ def consistent_sample_size(epsilon: float, delta: float, M: int) -> int:
     assert sl.bounds.consistent_sample_size(0.1, 0.05, M=2**10) == 100
     ```
     """
-    logarithm = _ln(as_count(M, "M") / _share(delta, "delta"))
-    return math.ceil(logarithm / _share(epsilon, "epsilon"))
+    logarithm = _ln(as_count(M, "M") / _positive(delta, "delta", high=1))
+    return math.ceil(logarithm / _positive(epsilon, "epsilon"))
 
 
 def sauer(N: int, d_vc: int) -> int:
@@ -134,7 +134,7 @@ def vc(N: int, epsilon: float, d_vc: int, polynomial: bool = False) -> float:
     ```
     """
     N, d_vc = as_count(N, "N"), as_count(d_vc, "d_vc", 0)
-    exponent = _share(epsilon, "epsilon") ** 2 * N / 8
+    exponent = _positive(epsilon, "epsilon") ** 2 * N / 8
     return _probability(_ln(4) + _ln_growth(2 * N, d_vc, polynomial) - exponent)
 
 
@@ -150,7 +150,9 @@ def vc_margin(N: int, delta: float, d_vc: int, polynomial: bool = False) -> floa
     ```
     """
     N, d_vc = as_count(N, "N"), as_count(d_vc, "d_vc", 0)
-    return _sqrt(8 * (_ln(4 / _share(delta, "delta")) + _ln_growth(2 * N, d_vc, polynomial)) / N)
+    return _sqrt(
+        8 * (_ln(4 / _positive(delta, "delta", high=1)) + _ln_growth(2 * N, d_vc, polynomial)) / N
+    )
 
 
 def vc_sample_size(epsilon: float, delta: float, d_vc: int, polynomial: bool = False) -> int:
@@ -167,7 +169,8 @@ def vc_sample_size(epsilon: float, delta: float, d_vc: int, polynomial: bool = F
     assert sl.bounds.vc_sample_size(0.05, 0.05, 10, polynomial=True) == 452_957
     ```
     """
-    factor, confidence = 8 / _share(epsilon, "epsilon") ** 2, _ln(4 / _share(delta, "delta"))
+    factor = 8 / _positive(epsilon, "epsilon") ** 2
+    confidence = _ln(4 / _positive(delta, "delta", high=1))
     N, d_vc = 1, as_count(d_vc, "d_vc", 0)
     while (needed := factor * (confidence + _ln_growth(2 * N, d_vc, polynomial))) > N:
         N = math.ceil(needed)
@@ -196,8 +199,8 @@ def _ln_sauer_at_most(N: int, d: int) -> Fraction:
     return min(every_dichotomy, d * (1 + _ln(Fraction(N, d)))) if d < N else every_dichotomy
 
 
-def _share(value: float, name: str) -> Fraction:
-    if as_number(value, name, 0, 1) == 0:
+def _positive(value: float, name: str, high: float = math.inf) -> Fraction:
+    if as_number(value, name, 0, high) == 0:
         raise ValueError(f"{name} is 0, which no sample can promise. Pass a number above 0.")
     return Fraction(float(value))
 
@@ -208,7 +211,7 @@ def _ln(x: int | Fraction) -> Fraction:
 
 
 def _probability(logarithm: Fraction) -> float:
-    return math.exp(min(max(logarithm, -1000), 0))  # exp(-1000) is 0 as a float
+    return math.exp(logarithm) if -1000 < logarithm < 0 else float(logarithm >= 0)
 
 
 def _sqrt(x: Fraction) -> float:

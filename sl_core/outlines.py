@@ -1,27 +1,28 @@
 """The outline of a region of the unit square, as a short vector path. `plots.regions` draws it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, Labels
 
 if TYPE_CHECKING:
     from matplotlib.path import Path
 
-Membership: TypeAlias = Callable[[Floats], NDArray[np.bool_]]
 
-
-def outline(inside: NDArray[np.bool_], contains: Membership) -> "Path":
+def outline(
+    inside: NDArray[np.bool_], predict: Callable[[Floats], Labels], label: object
+) -> "Path":
     """Trace a region on a grid, then move the trace from the grid on to the true boundary.
 
     Where the region meets the edge of the square, the path runs outside it, out of sight.
 
     Args:
         inside: Which nodes of an even grid over the square are in the region, bottom row first.
-        contains: Says the same of any points of the square.
+        predict: Gives the class of any points of the square.
+        label: The class of the region.
     """
     from matplotlib.figure import Figure
     from matplotlib.path import Path
@@ -33,7 +34,7 @@ def outline(inside: NDArray[np.bool_], contains: Membership) -> "Path":
     within = np.all((vertices >= 0) & (vertices <= cells), axis=1)
     if within.any():
         a, b = np.floor(vertices[within]) / cells, np.ceil(vertices[within]) / cells
-        vertices[within] = cells * _crossing(contains, a, b)
+        vertices[within] = cells * _crossing(lambda U: predict(U) == label, a, b)
     vertices[vertices < 0] -= 4
     vertices[vertices > cells] += 4
 
@@ -45,7 +46,7 @@ def outline(inside: NDArray[np.bool_], contains: Membership) -> "Path":
     return Path.make_compound_path(*paths)
 
 
-def _crossing(contains: Membership, a: Floats, b: Floats) -> Floats:
+def _crossing(contains: Callable[[Floats], NDArray[np.bool_]], a: Floats, b: Floats) -> Floats:
     """Find where the boundary crosses each segment from a to b, by bisection."""
     at_a = contains(a)
     for _ in range(6):

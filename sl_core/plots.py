@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MARKERS = "oXs^DvP*<>"  # one to each of the colours C0 to C9
-PAIRS = [(-1, 1), (0, 1), ("bad", "good"), ("nonspam", "spam")]  # (0, 1) is also (False, True)
+PAIRS: list[Any] = [(-1, 1), (0, 1), ("bad", "good"), ("nonspam", "spam")]  # (negative, positive)
 
 
 class Model(Protocol):
@@ -65,10 +65,9 @@ def points(
         raise ValueError(f"y holds {unknown[0]!r}, which is not in classes. Add it there.")
     for k, label in enumerate(order):
         if (rows := seen[index] == label).any():
-            name = f"{label:+g}".replace("-", "−") if order == [1, -1] else str(label)
-            usual = {"marker": MARKERS[k], "label": name, "zorder": 3}
-            colour = {} if "c" in style else {"color": f"C{k}"}
-            ax.scatter(*inputs[rows].T, **(usual | colour | style))
+            name = {1: "+1", -1: "−1"}[label] if order == [1, -1] else str(label)
+            look = _styled(style, f"C{k}", marker=MARKERS[k], label=name, zorder=3)
+            ax.scatter(inputs[rows, 0], inputs[rows, 1], **look)
 
 
 def regions(ax: "Axes", h: Hypothesis, classes: ArrayLike | None = None) -> None:
@@ -99,17 +98,22 @@ def regions(ax: "Axes", h: Hypothesis, classes: ArrayLike | None = None) -> None
     from matplotlib.patches import PathPatch
 
     to_data = _view(ax)
-    predict = lambda U: _predict(h, to_data.transform(U))  # noqa: E731
-    steps = np.linspace(0, 1, 201)
+
+    def predict(U: Floats) -> Labels:
+        return _predict(h, to_data.transform(U))
+
+    steps = np.arange(201) / 200  # rounded exactly as `outline` rounds its nodes
     grid = np.stack(np.meshgrid(steps, steps), axis=-1)
     predictions = predict(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+    if predictions.dtype.kind == "f" and np.any(np.modf(predictions)[0]):
+        raise ValueError("h returns scores, not classes. Pass a function that takes their np.sign.")
     seen = as_classes(predictions.ravel(), "h(X)")[0]
     if set(seen.tolist()) in ({-1, 0}, {-1, 0, 1}):
         seen = np.array([-1, 1])  # the 0 is sign(0), not a class
     order = _colour_order(seen, getattr(h, "classes_", None) if classes is None else classes)
     for k, label in enumerate(order):
         if (inside := predictions == label).any():
-            path = outline(inside, lambda U, label=label: predict(U) == label)  # type: ignore[misc]
+            path = outline(inside, predict, label)
             look = {"facecolor": to_rgba(f"C{k}", 0.15), "edgecolor": "gray", "linewidth": 1}
             ax.add_artist(PathPatch(to_data.transform_path(path), zorder=0.4, **look))
     ax.set_autoscale_on(False)
@@ -147,7 +151,7 @@ def line(ax: "Axes", w: ArrayLike, **style: Any) -> None:
         x1 = -(w0 + w2 * x2) / w1
     else:
         x2 = -(w0 + w1 * x1) / w2
-    ax.plot(x1, x2, **({} if "c" in style else {"color": "black"}) | style)
+    ax.plot(x1, x2, **_styled(style, "black"))
 
 
 def curve(ax: "Axes", h: Hypothesis, **style: Any) -> None:
@@ -178,6 +182,11 @@ def curve(ax: "Axes", h: Hypothesis, **style: Any) -> None:
     ax.plot(X[:, 0], values, **style)
 
 
+def _styled(style: dict[str, Any], colour: str, **usual: Any) -> dict[str, Any]:
+    """Let the caller's style overrule the usual one. To matplotlib, `c` is also a colour."""
+    return usual | ({} if "c" in style else {"color": colour}) | style
+
+
 def _view(ax: "Axes") -> Any:
     """Return the map from the unit square to the data in view, whatever the axes' scales."""
     ax.get_xlim()  # matplotlib works out automatic limits only when asked
@@ -201,5 +210,6 @@ def _colour_order(seen: Labels, classes: ArrayLike | None) -> list[Any]:
     if len(order) > len(MARKERS):
         raise ValueError(f"There are {len(order)} classes, and colours for ten. Draw fewer.")
     if len(order) == 1:
-        order = next((list(pair) for pair in PAIRS if order[0] in pair), order)
+        pairs = [(False, True)] if isinstance(order[0], bool) else PAIRS
+        order = next((list(pair) for pair in pairs if order[0] in pair), order)
     return order[::-1] if len(order) == 2 else order

@@ -78,7 +78,7 @@ class Table:
         return self.names
 
     @overload
-    def __getitem__(self, key: str) -> Labels: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, key: str) -> Labels: ...
     @overload
     def __getitem__(self, key: int | slice | Sequence[Any] | NDArray[Any]) -> "Table": ...
     def __getitem__(self, key: Any) -> "Labels | Table":

@@ -6,6 +6,7 @@ planes of all the examples cut weight space into cells: one cell to a dichotomy.
 
 import math
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +17,9 @@ from sl_core.spaces.subsets import subset
 MAX_EDGES, MAX_INPUTS = 500, 20
 
 
-def integer_points(X: Floats) -> tuple[Exact, Exact]:
-    """Return the rows (1, x) with each column multiplied up to whole numbers, and the factors."""
-    Z = exact_array(np.column_stack([np.ones(len(X)), X]))
-    factors = np.array([math.lcm(*(z.denominator for z in column)) for column in Z.T], dtype=object)
-    return Z * factors // 1, factors
+def integer_points(X: Floats) -> Exact:
+    """Return the rows (1, x), in units that make each column whole numbers."""
+    return np.column_stack([_whole(column) for column in [np.ones(len(X)), *X.T]])
 
 
 def independent_columns(Z: Exact) -> list[int]:
@@ -33,7 +32,7 @@ def independent_columns(Z: Exact) -> list[int]:
     return chosen
 
 
-def cells(Z: Exact, n: int, divisor: int = 1) -> tuple[set[int], int]:
+def cells(Z: Exact, n: int, divisor: int = 1) -> tuple[set[int], Any]:
     """Take one w from each cell of the first n rows of Z, and return the rows that each accepts.
 
     This follows Cover's count. Add the planes one by one: the cells that plane i splits are the
@@ -61,7 +60,7 @@ def cells(Z: Exact, n: int, divisor: int = 1) -> tuple[set[int], int]:
     return set(found.values()), min(volumes, default=math.inf)
 
 
-def cone(Z: Exact) -> list[Exact]:
+def cone(Z: Floats) -> list[Exact]:
     """Return vectors whose sums, with weights ≥ 0, are exactly the w with Z @ w ≥ 0.
 
     This is the double description method. Start from all of weight space, spanned by lines, and
@@ -72,7 +71,7 @@ def cone(Z: Exact) -> list[Exact]:
     lines = list(np.eye(Z.shape[1], dtype=object))
     edges: list[tuple[Exact, int]] = []
     bit = 1
-    for z in Z:
+    for z in map(_whole, Z):
         crossing = next((k for k, line in enumerate(lines) if z @ line), None)
         if crossing is not None:  # half of that line becomes an edge
             half = lines.pop(crossing)
@@ -120,3 +119,10 @@ def _project(Z: Exact, i: int, divisor: int) -> tuple[Exact, int, int]:
     j = int(np.argmax(Z[i] != 0))
     rest = Z[:, np.arange(Z.shape[1]) != j]
     return (Z[i, j] * rest - Z[:, j, None] * rest[i]) // divisor, j, Z[i, j]
+
+
+def _whole(values: Floats) -> Exact:
+    """Multiply by the common denominator."""
+    fractions = exact_array(values)
+    common = math.lcm(*(f.denominator for f in fractions))
+    return np.array([f.numerator * (common // f.denominator) for f in fractions], dtype=object)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, as_count
 from sl_core.spaces.base import Hypothesis, Space, VersionSpace
 from sl_core.spaces.exact import Number, as_parameter, exact, exact_array, rounded, sure_signs
 from sl_core.spaces.subsets import Bools, check_size, subset
@@ -41,7 +41,7 @@ class Circle(Hypothesis):
         super().__post_init__()
         if self.outside not in (1, -1):
             raise ValueError(f"outside is {self.outside!r}. Pass +1 or -1.")
-        self.b, self.n_features_in_ = as_parameter(self.b, "b"), self.d
+        self.b, self.n_features_in_ = as_parameter(self.b, "b"), as_count(self.d, "d")
 
     @property
     def radius(self) -> float:
@@ -72,7 +72,7 @@ class CircleVersions(VersionSpace[Circle]):
         super().__init__(h, X, positive)
         self._gaps = _gaps(X, positive, sides)
         self.intervals = {
-            outside: tuple(rounded(b) if abs(b) < math.inf else b for b in gap)
+            outside: tuple(b if isinstance(b, float) else rounded(b) for b in gap)
             for outside, gap in self._gaps.items()
         }
 
@@ -161,7 +161,7 @@ def _extreme(X: Floats, pick: Callable[[Any], Any]) -> Fraction:
 
 def _compare(X: Floats, b: Number) -> Floats:
     """Return the sign of ‖x‖² − b for each row."""
-    if abs(b) == math.inf:
+    if b in (-math.inf, math.inf):
         return np.full(len(X), -np.sign(float(b)))
     with np.errstate(over="ignore"):
         squares = np.sum(X**2, axis=1)

@@ -140,7 +140,7 @@ class Conjunctions(Space[Conjunction, ConjunctionVersions]):
 
     def _consistent(self, X: Floats, positive: Bools) -> Conjunction | None:
         shared = _as_bits(X)[positive].all(axis=0)
-        h = Conjunction(tuple(np.flatnonzero(shared) + 1), len(shared))
+        h = Conjunction(tuple(np.flatnonzero(shared) + 1), X.shape[1])
         return None if h._accepts(X[~positive]).any() else h
 
     def _versions(self, h: Conjunction, X: Floats, positive: Bools) -> ConjunctionVersions:

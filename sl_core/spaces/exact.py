@@ -27,7 +27,7 @@ def exact(x: Number) -> Fraction:
 
 def exact_array(X: Floats) -> Exact:
     """Apply `exact` to each entry."""
-    return np.frompyfunc(exact, 1, 1)(X)
+    return np.vectorize(exact, otypes=[object])(X)
 
 
 def rounded(x: Number) -> float:

@@ -59,10 +59,9 @@ class HyperplaneVersions(VersionSpace[Hyperplane]):
 
     def __init__(self, h: Hyperplane, X: Floats, positive: Bools) -> None:
         super().__init__(h, X, positive)
-        Z, factors = integer_points(X)
-        Z[~positive] *= -1
+        Z = np.column_stack([np.ones(len(X)), X]) * np.where(positive, 1, -1)[:, None]
         mixed = np.argsort(np.arange(len(Z)) * 0.618034 % 1)  # sorted rows make many more cuts
-        self._edges = [list(map(Fraction, w * factors)) for w in cone(Z[mixed])]
+        self._edges = [list(map(Fraction, w)) for w in cone(Z[mixed])]
 
     def _unanimous(self, X: Floats) -> tuple[Bools, Bools]:
         accept, reject = np.ones((2, len(X)), dtype=bool)
@@ -107,7 +106,9 @@ class Hyperplanes(Space[Hyperplane, HyperplaneVersions]):
         """Count exactly. Only if some cell is about as thin as rounding, check each dichotomy."""
         distinct = len(set(map(bytes, X + 0.0)))
         check_size(self.growth(distinct, X.shape[1]), len(X))
-        Z = integer_points(X)[0]
+        if self._shatters(X):
+            return set(range(2 ** len(X)))
+        Z = integer_points(X)
         columns = independent_columns(Z)
         found, least_volume = cells(Z[:, columns], len(X))
         box = math.prod(np.ptp(Z[:, columns[1:]], axis=0))
@@ -128,7 +129,7 @@ class Hyperplanes(Space[Hyperplane, HyperplaneVersions]):
         U, s, _ = np.linalg.svd(Z, full_matrices=False)
         if separating_weights(X, np.where(U[:, -1] > 0, 1, -1)) is None:
             return False
-        return bool(s[-1] > 1e-8) or len(independent_columns(integer_points(X)[0])) == len(X)
+        return bool(s[-1] > 1e-8) or len(independent_columns(integer_points(X))) == len(X)
 
     def _consistent(self, X: Floats, positive: Bools) -> Hyperplane | None:
         if (w := separating_weights(X, np.where(positive, 1, -1))) is None:
