@@ -8,7 +8,7 @@ import numpy as np
 
 from sl_core.bounds import sauer
 from sl_core.checks import Floats, as_count
-from sl_core.separability import separating_weights
+from sl_core.separability import separating_weights, signed_rows
 from sl_core.spaces.arrangement import cells, cone, independent_columns, integer_points
 from sl_core.spaces.base import Hypothesis, Space, VersionSpace
 from sl_core.spaces.exact import Number, as_parameter, exact, exact_array, rounded, sure_signs
@@ -59,7 +59,7 @@ class HyperplaneVersions(VersionSpace[Hyperplane]):
 
     def __init__(self, h: Hyperplane, X: Floats, positive: Bools) -> None:
         super().__init__(h, X, positive)
-        Z = np.column_stack([np.ones(len(X)), X]) * np.where(positive, 1, -1)[:, None]
+        Z = signed_rows(X, np.where(positive, 1, -1))
         mixed = np.argsort(np.arange(len(Z)) * 0.618034 % 1)  # sorted rows make many more cuts
         self._edges = [list(map(Fraction, w)) for w in cone(Z[mixed])]
 
