@@ -76,16 +76,18 @@ class Average:
         return self.spread / math.sqrt(self.count * (self.count - 1))
 
     def dominated(self, size: float) -> bool:
-        """Say whether a few outlying squared errors make up over half of the squared spread.
+        """Say whether a few outliers make up a tenth of the mean and half of the variance.
 
-        That is the mark of a distribution with no variance, and perhaps no mean. `size` is that
-        of the targets: an exact fit leaves only rounding errors, whose outliers do not matter.
+        That is the mark of a distribution with no variance, and perhaps no mean. The values are
+        squared errors, on targets of the given size: those of an exact fit are only rounding.
         """
         few = self.largest[-max(1, min(FEW, self.count // 10)) :]
-        ordinary = (self.mean - np.sum(few / self.count)) / (1 - len(few) / self.count)
+        their_part = np.sum(few / self.count)
+        ordinary = (self.mean - their_part) / (1 - len(few) / self.count)
         return bool(
             self.count >= 10
             and few[-1] > OUTLYING * ordinary
+            and their_part > self.mean / 10
             and norm(few - self.mean) > self.spread / math.sqrt(2)
             and math.sqrt(self.mean) > ROUNDING * size
         )

@@ -27,8 +27,9 @@ class BiasVariance:
             of other texts. It is right on average, so a true 0 may come out slightly negative.
         variance: $\mathbb{E}_{\mathbf{x}, \mathcal{D}}[(g(\mathbf{x}) - \bar g(\mathbf{x}))^2]$.
         noise: $\sigma^2$, which is exact.
-        bias_se: The standard error of `bias`, from both the data sets and the test inputs.
-        variance_se: The same for `variance`.
+        bias_se: The standard error of `bias`, from both the data sets and the test inputs. Where
+            chance could hide the gap between $\bar g$ and $f$, it is up to three times too large.
+        variance_se: The standard error of `variance`, from the same two sources.
         dominated: True if a few rounds dominate, so that none of the estimates can be trusted.
 
     ```python
@@ -147,20 +148,23 @@ class _Fits:
         self.distances = Average()  # of each round from the centre, squared
 
     def add(self, predictions: Floats) -> None:
-        """Take in a chunk of rounds, and deal them to the groups in turn."""
+        """Deal a chunk of rounds to the groups in turn. For speed, this overwrites the chunk."""
         done, groups = self.distances.count, len(self.counts)
         if done == 0:
-            self.centre = np.median(predictions[:25], axis=0)
-        for start in range(0, len(predictions), groups):
-            deviations = predictions[start : start + groups] - self.centre
-            group = (done + start + np.arange(len(deviations))) % groups
-            self.sums[group] += deviations
-            squares = np.square(deviations, out=deviations)
-            distances = squares @ self.weights
-            self.squares += squares.sum(axis=0)
-            self.counts[group] += 1
-            self.group_squares[group] += distances
-            self.distances.add(distances)
+            self.centre = np.sort(predictions[:25], axis=0)[
+                min(12, len(predictions) // 2)
+            ]  # median
+        deviations = np.subtract(predictions, self.centre, out=predictions)
+        group = (done + np.arange(len(deviations))) % groups
+        laps = np.flatnonzero(group[1:] == 0) + 1
+        for first, lap in zip(group[[0, *laps]], np.split(deviations, laps), strict=True):
+            self.sums[first : first + len(lap)] += lap
+        squares = np.square(deviations, out=deviations)
+        distances = squares @ self.weights
+        self.squares += np.ones(len(squares)) @ squares
+        self.counts += np.bincount(group, minlength=groups)
+        self.group_squares += np.bincount(group, distances, minlength=groups)
+        self.distances.add(distances)
 
     def standard_errors(self, mean: Floats, gap: Floats) -> tuple[float, float]:
         r"""Return the errors of bias and variance that are due to the choice of data sets.
@@ -168,13 +172,19 @@ class _Fits:
         If the fits have covariance $C$, the bias estimate has variance
         $4\,\text{gap}^\top C\,\text{gap} / R + 2 \operatorname{tr}(C^2) / (R (R - 1))$. The second
         term is all there is when the fits vary in no direction that would close the gap.
+
+        A run that finds too small a gap understates both the bias and the first term. So twice
+        the root of the second is added outright, which allows for a true gap wider by 1.4 of its
+        own standard errors. That errs on the safe side, and fades as $1 / R$.
         """
         R, w, counts = self.rounds, self.weights, self.counts
         scale = np.sqrt(counts * (len(counts) - 1))
-        Z = (self.sums - np.outer(counts, mean)) / scale[:, None] * np.sqrt(w)  # C is about ZᵀZ
+        Z = self.sums - np.outer(counts, mean)
+        Z /= scale[:, None]
+        Z *= np.sqrt(w)  # now C is about ZᵀZ
         second_order = norm(Z @ Z.T) * math.sqrt(2 / (R * (R - 1)))
         bias = 2 * norm(Z @ (np.sqrt(w) * gap))
         spreads = self.group_squares - 2 * self.sums @ (w * mean)  # about the mean, plus a constant
         variance = norm((spreads - counts * np.sum(spreads / R)) / scale) * R / (R - 1)
         root = math.sqrt(R)
-        return math.hypot(bias / root, second_order), math.hypot(variance / root, second_order)
+        return bias / root + 2 * second_order, math.hypot(variance / root, second_order)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Self
@@ -132,10 +133,10 @@ def evaluate(function: Any, X: Any, name: str, labels: bool = False) -> NDArray[
     return values
 
 
-def chunks(rounds: int, cells: int) -> list[int]:
-    """Split rounds of `cells` numbers each into chunks that fit in cache; return their sizes."""
+def chunks(rounds: int, cells: int) -> Iterator[int]:
+    """Split rounds of `cells` numbers each into chunks that fit in cache; yield their sizes."""
     size = max(1, CELLS // cells)
-    return [min(size, rounds - start) for start in range(0, rounds, size)]
+    return (min(size, rounds - start) for start in range(0, rounds, size))
 
 
 def draw_seed(random_state: Seed) -> int:

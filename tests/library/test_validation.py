@@ -1,0 +1,109 @@
+"""Splits and cross-validation."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import linear_model, neighbors
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import LeaveOneOut, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+import sl_core as sl
+
+X, y = sl.Oracle(lambda X: X @ [1, 2, 3], 1, sl.Gaussian(3)).sample(23, 0)
+
+
+@pytest.mark.parametrize(("test_size", "rows"), [(0.07, 7), (0.071, 8), (1, 1), (np.int8(30), 30)])
+def test_a_split_shuffles_and_keeps_pairs_together(test_size, rows):
+    inputs, targets = np.arange(100)[:, None], -np.arange(100)
+    X_train, X_test, y_train, y_test = sl.train_test_split(inputs, targets, test_size, 0)
+    assert len(y_test) == rows
+    order = np.concatenate([X_test, X_train])[:, 0]
+    assert sorted(order) == list(range(100)) != list(order)
+    assert np.array_equal(np.concatenate([y_test, y_train]), -order)
+    assert not np.shares_memory(X_train, inputs)
+
+
+def test_a_split_keeps_frames_and_mixed_lists():
+    frame = pd.DataFrame({"a": [1, 2, 3, 4], "b": list("wxyz")}, index=[9, 3, 7, 0])
+    X_train, _, y_train, _ = sl.train_test_split(frame, frame["a"], 0.5, 0)
+    pd.testing.assert_frame_equal(X_train, frame.loc[y_train.index])
+    rows = sl.train_test_split(frame.to_numpy().tolist(), [1, 2, 3, 4], 0.5, 0)[0]
+    assert rows.tolist() == X_train.to_numpy().tolist()
+
+
+@pytest.mark.parametrize("test_size", [0, 0.0, 1.0, 0.99, 23, -1, 2.5, True, "half"])
+def test_a_split_leaves_rows_on_both_sides(test_size):
+    with pytest.raises(ValueError, match="test_size"):
+        sl.train_test_split(X, y, test_size)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "targets", "scoring", "best"),
+    [
+        (sl.Ridge(2), linear_model.Ridge(2), y, "neg_mean_squared_error", 0),
+        (sl.KNeighborsClassifier(3), neighbors.KNeighborsClassifier(3), y > 0, "accuracy", 1),
+    ],
+)
+def test_leave_one_out_agrees_with_scikit_learn(ours, theirs, targets, scoring, best):
+    expected = best - cross_val_score(theirs, X, targets, cv=LeaveOneOut(), scoring=scoring)
+    for model in ours, theirs:
+        assert sl.cross_val_error(model, X, targets, len(X)) == pytest.approx(expected)
+        assert not hasattr(model, "n_features_in_")
+
+
+def test_each_row_is_tested_once_by_a_model_that_has_not_seen_it():
+    seen = []
+
+    class Spy(sl.LinearRegression):
+        def fit(self, X, y):
+            self.rows = set(X["row"])
+            return self
+
+        def predict(self, X):
+            assert self.rows == set(range(23)) - set(X["row"])
+            seen.append(list(X["row"]))
+            return np.zeros((len(X), 1))
+
+    errors = sl.cross_val_error(Spy(), pd.DataFrame({"row": range(23)}), y[:, None], 5, 0)
+    assert sorted(np.concatenate(seen)) == list(range(23))
+    assert sorted(map(len, seen)) == [4, 4, 5, 5, 5]
+    assert errors == pytest.approx([np.mean(y[rows] ** 2) for rows in seen])
+
+
+def test_sorted_rows_are_shuffled():
+    inputs, labels = np.repeat([0, 100, 200], 10) + np.arange(30), np.repeat(list("abc"), 10)
+    errors = sl.cross_val_error(sl.KNeighborsClassifier(1), inputs[:, None], labels, 3, 0)
+    assert errors.tolist() == [0, 0, 0]
+
+
+def test_a_pipeline_gets_its_text_columns():
+    frame = pd.DataFrame({"colour": ["red", "blue"] * 10}, index=range(40, 20, -1))
+    model = make_pipeline(make_column_transformer((OneHotEncoder(), ["colour"])), sl.Perceptron())
+    assert sl.cross_val_error(model, frame, frame["colour"], 4, 0).tolist() == [0] * 4
+
+
+def test_a_home_made_classifier_is_known_by_its_classes():
+    class Majority:
+        def fit(self, X, y):
+            self.classes_, self.counts = np.unique(y, return_counts=True)
+
+        def predict(self, X):
+            return [self.classes_[self.counts.argmax()]] * len(X)
+
+    errors = sl.cross_val_error(Majority(), X[:6], [0, 0, 0, 0, 7, 7], 6)
+    assert errors.tolist() == [0, 0, 0, 0, 1, 1]
+
+
+def test_errors_name_the_callers_row():
+    frame = pd.DataFrame(X.copy(), columns=list("abc"))
+    frame.loc[17, "b"] = np.nan
+    with pytest.raises(ValueError, match="row 17, column 'b'"):
+        sl.cross_val_error(sl.Ridge(), frame, y)
+    with pytest.raises(ValueError, match="at most 23 folds"):
+        sl.cross_val_error(sl.Ridge(), X, y, 24)
+    with pytest.raises(ValueError, match="X has 23 and y has 22"):
+        sl.cross_val_error(sl.Ridge(), X, y[1:])
+    with pytest.raises(TypeError, match="object with fit and predict"):
+        sl.cross_val_error(sl.Ridge, X, y)
