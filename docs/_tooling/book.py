@@ -1,4 +1,4 @@
-"""Executes all the pages: from the cache where it can, and otherwise side by side."""
+"""Executes all the pages and labs: from the cache where it can, and otherwise side by side."""
 
 import os
 import time
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from _tooling.cache import Cache, refresh_bytecode
 from _tooling.errors import PageError, blame
-from _tooling.page import Page, parse
+from _tooling.page import Page, parse, parse_lab
 from _tooling.render import ExecutedPage
 from _tooling.runner import run
 
@@ -17,9 +17,10 @@ from _tooling.runner import run
 def read(path: Path) -> Page:
     with blame(path):
         try:
-            return parse(path.read_text(encoding="utf-8-sig"))
+            source = path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError:
             raise PageError("this file is not UTF-8. Save it as UTF-8.") from None
+        return parse_lab(path.stem, source) if path.suffix == ".py" else parse(source)
 
 
 def execute(
@@ -56,7 +57,7 @@ def execute(
             report(f"Ran {path.name} in {seconds:.1f} s ({next(finished)} of {len(stale)})")
 
     if stale:
-        report(f"Running the code of {len(stale)} page(s)")
+        report(f"Running the code of {len(stale)} file(s)")
         refresh_bytecode()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             outcomes.update(zip(stale, pool.map(run_stale, stale), strict=True))

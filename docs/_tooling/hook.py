@@ -1,5 +1,6 @@
 """The MkDocs hook. A fault stops `mkdocs build`; under `mkdocs serve` it is shown on its page."""
 
+import json
 import logging
 import sys
 from html import escape
@@ -14,7 +15,7 @@ from mkdocs.utils.meta import get_data
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # MkDocs loads this file outside its package
 
-from _tooling import pyodide
+from _tooling import labs, pyodide
 from _tooling.book import execute
 from _tooling.cache import Cache
 from _tooling.errors import PageError, blame
@@ -24,6 +25,7 @@ from _tooling.render import ExecutedPage
 
 log = logging.getLogger("mkdocs.book")
 outcomes: dict[Path, ExecutedPage | PageError] = {}
+computed: dict[str, labs.Lab | PageError] = {}
 serving = False
 
 
@@ -40,9 +42,11 @@ def on_config(config: MkDocsConfig) -> None:
 def on_files(files: Files, config: MkDocsConfig) -> None:
     cache = Cache(Path(config.config_file_path).parent / ".cache" / "book")
     outcomes.clear()
-    outcomes.update(execute(map(_path, files.documentation_pages()), cache, log.info))
+    paths = [*map(_path, files.documentation_pages()), *labs.modules().values()]
+    outcomes.update(execute(paths, cache, log.info))
     if errors := [outcome for outcome in outcomes.values() if isinstance(outcome, PageError)]:
         _fail(*errors)
+    _add_labs(files, config)
     try:
         for uri, content in pyodide.site_files(config.extra).items():
             files.append(File.generated(config, uri, content=content))
@@ -68,6 +72,7 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
     if isinstance(outcome := outcomes[path], PageError):
         return _notice(outcome)
     try:
+        html = labs.insert(html, computed)
         with blame(path):
             return outcome.html(html)
     except PageError as error:
@@ -86,6 +91,15 @@ def on_env(env: object, config: MkDocsConfig, files: Files) -> None:
             except PageError as error:
                 _fail(error)
                 file.page.content = f"{_notice(error)}{file.page.content}"
+
+
+def _add_labs(files: Files, config: MkDocsConfig) -> None:
+    for name, path in labs.modules().items():
+        if isinstance(outcome := outcomes[path], PageError):
+            computed[name] = outcome
+        else:
+            computed[name] = lab = labs.Lab(**json.loads(outcome.results[-1].text))
+            files.append(File.generated(config, f"assets/labs/{name}.json", content=lab.file()))
 
 
 def _path(file: File) -> Path:

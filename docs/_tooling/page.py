@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from _tooling.errors import PageError, line_at
 from _tooling.fences import Fence, find_fences, indentation
+from _tooling.labs import placed_in
 from _tooling.maths import to_mathml
 from _tooling.prose import VALUE_IN_FORMULA, fill_values, formulas
 
@@ -27,6 +28,7 @@ class Page:
     fences: list[Fence]
     steps: list[Step]
     figure_lines: list[int]
+    labs: list[str]
 
     @property
     def blocks(self) -> list[Fence]:
@@ -61,13 +63,25 @@ def parse(source: str) -> Page:
 
     for line, tex in formulas(prose):
         to_mathml(VALUE_IN_FORMULA.sub("0", tex), line=line)
-    page = Page(source, prose, fences, _steps(prose, fences), _figure_lines(prose))
+    page = Page(
+        source, prose, fences, _steps(prose, fences), _figure_lines(prose), placed_in(prose)
+    )
 
     if page.steps and page.steps[0].kind != "start":
         raise PageError("no python block above starts a chain for this.", page.steps[0].line)
     if page.figure_lines and not (page.steps and page.steps[0].line < page.figure_lines[0]):
         raise PageError("no python block above draws this figure.", page.figure_lines[0])
     return page
+
+
+def parse_lab(name: str, source: str) -> Page:
+    """Return a lab's module as a page, to be run and cached like one. Its one value is the lab."""
+    steps = [
+        Step(0, "start", source),
+        Step(0, "continue", "from _tooling.lab.table import tabulate"),
+        Step(1, "value", f"tabulate({name!r}, globals())"),
+    ]
+    return Page(source, "", [], steps, [], [])
 
 
 def _stand_in(fence: Fence) -> list[str]:
