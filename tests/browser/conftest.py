@@ -1,10 +1,18 @@
 import shutil
 import threading
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+from playground import write_book
 from playwright.sync_api import sync_playwright
+from project import Project
+
+from _tooling.pyodide import CDN
+
+PYODIDE_COPY = Path.home() / ".cache/sl-book/pyodide"
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -13,13 +21,24 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def address(site):
-    """The address of the book, served under a sub-path as a project's pages often are."""
-    handler = partial(QuietHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
+def serve():
+    """Serve a built site under a sub-path, as a project's pages often are. Give its address."""
+    with ExitStack() as servers:
+
+        def start(site):
+            handler = partial(QuietHandler, directory=site.parent)
+            server = servers.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            servers.callback(server.shutdown)
+            return f"http://127.0.0.1:{server.server_port}/{site.name}/"
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def address(serve, site):
+    """The address of the book."""
+    return serve(site)
 
 
 @pytest.fixture(scope="session")
@@ -30,26 +49,73 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="session")
+def visiting(browser):
+    """`with visiting(address) as visit` is `visit` for any site, and for fixtures of any scope."""
+
+    @contextmanager
+    def visits(address):
+        contexts, faults = [], []
+
+        def refuse(route):
+            faults.append(f"request to {route.request.url}")
+            route.abort()
+
+        def open_page(path, width=1280, **options):
+            context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+            contexts.append(context)
+            context.route(lambda url: not url.startswith((address, "blob:", "data:")), refuse)
+            page = context.new_page()
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
+            page.goto(address + path)
+            return page
+
+        yield open_page
+        for context in contexts:
+            context.close()
+        assert faults == []
+
+    return visits
+
+
 @pytest.fixture
-def visit(browser, address):
+def visit(visiting, address):
     """Open a page of the book. The test fails on a console error or a request to another host."""
-    contexts, faults = [], []
+    with visiting(address) as open_page:
+        yield open_page
 
-    def refuse(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
 
-    def open_page(path, width=1280, **options):
-        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
-        contexts.append(context)
-        context.route(lambda url: not url.startswith((address, "blob:", "data:")), refuse)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
-        page.goto(address + path)
-        return page
+@pytest.fixture(scope="session")
+def pyodide_copy():
+    """The folder that stands in for Pyodide's CDN, or None."""
+    return PYODIDE_COPY if PYODIDE_COPY.exists() else None
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+
+@pytest.fixture(scope="session")
+def allow_pyodide(pyodide_copy):
+    """Let a page load Pyodide. Give a list that grows with the name of each file it asks for."""
+
+    def allow(page):
+        names = []
+
+        def answer(route):
+            names.append(route.request.url.removeprefix(CDN))
+            if pyodide_copy:
+                route.fulfill(path=pyodide_copy / names[-1])
+            else:
+                route.continue_()
+
+        page.context.route(f"{CDN}*", answer)
+        return names
+
+    return allow
+
+
+@pytest.fixture(scope="session")
+def playground(serve, tmp_path_factory):
+    """The address of the small book in `playground.py`."""
+    project = Project(tmp_path_factory.mktemp("playground"))
+    write_book(project)
+    project.build()
+    return serve(project.folder / "site")

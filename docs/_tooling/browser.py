@@ -1,0 +1,128 @@
+"""Runs a reader's blocks inside Pyodide. `docs/assets/run/worker.js` calls it."""
+
+import ast
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from _tooling.worker import MAX_OUTPUT
+
+MAX_DRAWING = 5_000_000  # characters of SVG from one block; more would freeze the page
+MAX_FRAMES = 6
+
+Send = Callable[[str, str], None]  # takes "text" or "assert", and what to show
+
+
+class LazyImports:
+    """The last import finder. It notes what `sl_core` imports on first use and cannot find.
+
+    An import cannot wait for a download, so the caller fetches these and runs the chain again.
+    What other packages look for is left alone, since they can do without it.
+    """
+
+    def __init__(self) -> None:
+        self.missing: list[str] = []
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
+        importer = next(c for c in callers if c != __name__ and "importlib" not in c)
+        if importer.partition(".")[0] == "sl_core":
+            self.missing.append(name)
+
+
+class Output(io.TextIOBase):
+    """Passes text on as it is printed, and ends a block that prints too much."""
+
+    def __init__(self, send: Send) -> None:
+        self.send, self.room = send, MAX_OUTPUT
+
+    def write(self, text: str) -> int:
+        if kept := text[: self.room]:
+            self.send("text", kept)
+        self.room -= len(kept)
+        if kept != text:
+            raise OverflowError(f"output was cut: a block may print {MAX_OUTPUT:,} characters")
+        return len(text)
+
+
+class Chain:
+    """The names that a chain's blocks share. A new chain starts with nothing left from the last."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, Any] = {"__name__": "__main__", "input": _no_input}
+        self.blocks = 0
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+            _take_figures()  # what a block had shown before it failed
+            pyplot.matplotlib.rc_file_defaults()
+
+    def run(self, code: str, send: Send) -> dict[str, Any]:
+        """Run the next block. Return its figures, its error, and the modules that it missed."""
+        self.blocks += 1
+        self.file = f"<block {self.blocks}>"
+        linecache.cache[self.file] = (len(code), None, code.splitlines(keepends=True), self.file)
+        imports, figures, error = LazyImports(), [], ""
+        sys.meta_path.append(imports)
+        with redirect_stdout(Output(send)) as out, redirect_stderr(out), warnings.catch_warnings():
+            warnings.showwarning = lambda text, kind, *_: print(f"{kind.__name__}: {text}")
+            try:
+                self._execute(code, send)
+                figures = _showable(_take_figures())
+            except BaseException as exception:
+                error = self._describe(exception)
+        sys.meta_path.remove(imports)
+        return {"figures": figures, "error": error, "missing": imports.missing}
+
+    def _execute(self, code: str, send: Send) -> None:
+        """Go on past a failed assert: a reader who changes a number still wants the figure."""
+        statements = [
+            compile(ast.Module([statement], []), self.file, "exec")
+            for statement in ast.parse(code, self.file).body
+        ]
+        for statement in statements:
+            try:
+                exec(statement, self.names)
+            except AssertionError as error:
+                if traceback.extract_tb(error.__traceback__)[-1].name != "<module>":
+                    raise  # a function gave up, so what follows lacks its result
+                send("assert", self._describe(error))
+
+    def _describe(self, error: BaseException) -> str:
+        """Return a traceback of the reader's own lines."""
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(f.filename, f.lineno) for f in frames if f.filename.startswith("<block ")]
+        if isinstance(error, SyntaxError) and error.filename == self.file:
+            places = [(self.file, error.lineno)]
+            summary = f"{type(error).__name__}: {error.msg}"
+        else:
+            report = traceback.TracebackException.from_exception(error)
+            summary = "".join(report.format_exception_only()).rstrip()
+        lines = [
+            f"Line {line}{'' if file == self.file else ' of an earlier block'}: "
+            + linecache.getline(file, line or 0).strip()
+            for file, line in dict.fromkeys(places)
+        ]
+        return "\n".join([*lines[-MAX_FRAMES:], summary[:MAX_OUTPUT]])
+
+
+def _take_figures() -> list[dict[str, str]]:
+    if "matplotlib.pyplot" not in sys.modules:
+        return []
+    from _tooling.figures import take_figures
+
+    return take_figures()
+
+
+def _showable(figures: list[dict[str, str]]) -> list[dict[str, str]]:
+    if sum(len(svg) for figure in figures for svg in figure.values()) > MAX_DRAWING:
+        raise OverflowError("too much to show. Draw fewer points, or pass rasterized=True.")
+    return figures
+
+
+def _no_input(prompt: object = "") -> str:
+    raise OSError("input() does not work in the browser. Write the value in the code.")

@@ -1,0 +1,70 @@
+"""What Run downloads, from where, and what it says when it cannot."""
+
+import pytest
+from playground import Block, block, write_book
+from playwright.sync_api import expect
+
+from _tooling.pyodide import CDN
+
+pytestmark = pytest.mark.browser
+
+LAZY_SCIPY = """\
+import sl_core as sl
+print("once")
+try:
+    sl.max_margin([[0], [2]], [-1, 1])
+    print("solved")
+except Exception:
+    print("swallowed")"""
+
+
+def test_each_package_loads_when_it_is_first_needed(visiting, playground, allow_pyodide):
+    def wheels():
+        return {name.partition("-")[0] for name in asked if name.endswith(".whl")}
+
+    with visiting(playground) as visit:
+        page = visit("reference/")
+        asked = allow_pyodide(page)
+        example = Block(page.locator(".block"))
+        example.button("Run").click()
+        expect(example.status).to_have_text("Starting Python…")
+        assert example.verdict() == "Done. No assert failed."
+        assert wheels() == {"numpy"}
+
+        assert example.run(LAZY_SCIPY) == "Done."
+        assert example.output.text_content() == "once\nsolved\n"
+        assert wheels() == {"numpy", "scipy"}
+
+
+def test_a_failed_download_is_explained_and_can_be_tried_again(browser, playground, allow_pyodide):
+    with browser.new_context() as context:
+        page = context.new_page()
+        allow_pyodide(page)
+        page.goto(playground)
+        scratch = block(page, "scratch")
+        scratch.write("import numpy")
+        for name, what in [
+            ("*", "Python"),
+            ("*.wasm", "Python"),
+            ("pyodide.asm.mjs", "Python"),
+            ("*.json", "Python"),
+            ("*.whl", "numpy"),
+        ]:
+            context.route(CDN + name, refuse := lambda route: route.abort())
+            assert scratch.run().startswith(f"Could not load {what} from cdn.jsdelivr.net."), name
+            expect(scratch.output).to_have_text("built")
+            context.unroute(CDN + name, refuse)
+        assert scratch.run() == "Done."
+
+
+def test_a_bundled_copy_needs_no_other_host(project, serve, visiting, pyodide_copy):
+    if not pyodide_copy:
+        pytest.skip("there is no copy of Pyodide to bundle")
+    write_book(project)
+    done = project.run("mkdocs", "build", "--strict", BOOK_PYODIDE=str(pyodide_copy))
+    assert done.returncode == 0, done.stdout
+    with visiting(serve(project.folder / "site")) as visit:
+        scratch = block(visit(""), "scratch")
+        assert scratch.run("import numpy") == "Done."
+        scratch.run("import sympy")
+        expect(scratch.errors).to_contain_text("No module named 'sympy'")
