@@ -5,11 +5,30 @@ copyright: Text and code under the MIT licence
 
 nav:
   - Home: index.md
+  - "I. The learning problem":
+      - chapters/01-learning-problem.md
+      - chapters/02-risk.md
+      - chapters/03-inductive-bias.md
+      - chapters/04-hypothesis-spaces.md
   - "II. Learning algorithms":
+      - chapters/05-nearest-neighbours.md
       - chapters/06-perceptron.md
       - chapters/07-linear-regression.md
+      - chapters/08-nonlinear-transforms.md
+      - chapters/09-polynomial-ridge.md
   - "III. Generalisation":
       - chapters/10-bias-variance.md
+      - chapters/11-learning-curves.md
+      - chapters/12-can-we-learn.md
+      - chapters/13-vc-dimension.md
+      - chapters/14-validation.md
+      - chapters/15-credit-case-study.md
+  - Appendices:
+      - appendix/running.md
+      - appendix/contributing.md
+      - appendix/writing-labs.md
+  - The library:
+      - reference/index.md
 
 theme:
   name: material
@@ -37,10 +56,12 @@ theme:
 
 extra_css:
   - assets/book.css
+  - assets/exercises/answers.css
   - assets/labs/lab.css
   - assets/run/run.css
 
 extra_javascript:
+  - { path: assets/exercises/answers.js, type: module }
   - { path: assets/labs/lab.js, type: module }
   - { path: assets/run/run.js, type: module }
 

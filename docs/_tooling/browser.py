@@ -35,16 +35,17 @@ class LazyImports:
             self.missing.append(name)
 
 
-class Output(io.TextIOBase):
+class Output(io.StringIO):
     """Passes text on as it is printed, and ends a block that prints too much."""
 
     def __init__(self, send: Send) -> None:
-        self.send, self.room = send, MAX_OUTPUT
+        super().__init__()
+        self.send = send
 
     def write(self, text: str) -> int:
-        if kept := text[: self.room]:
+        if kept := text[: MAX_OUTPUT - self.tell()]:
+            super().write(kept)
             self.send("text", kept)
-        self.room -= len(kept)
         if kept != text:
             raise OverflowError(f"output was cut: a block may print {MAX_OUTPUT:,} characters")
         return len(text)
@@ -80,16 +81,14 @@ class Chain:
 
     def _execute(self, code: str, send: Send) -> None:
         """Go on past a failed assert: a reader who changes a number still wants the figure."""
-        statements = [
-            compile(ast.Module([statement], []), self.file, "exec")
-            for statement in ast.parse(code, self.file).body
-        ]
-        for statement in statements:
+        statements = ast.parse(code, self.file).body
+        compiled = [compile(ast.Module([each], []), self.file, "exec") for each in statements]
+        for statement, program in zip(statements, compiled, strict=True):
             try:
-                exec(statement, self.names)
-            except AssertionError as error:
-                if traceback.extract_tb(error.__traceback__)[-1].name != "<module>":
-                    raise  # a function gave up, so what follows lacks its result
+                exec(program, self.names)
+            except Exception as error:
+                if not _is_failed_claim(statement, error):
+                    raise
                 send("assert", self._describe(error))
 
     def _describe(self, error: BaseException) -> str:
@@ -108,6 +107,14 @@ class Chain:
             for file, line in dict.fromkeys(places)
         ]
         return "\n".join([*lines[-MAX_FRAMES:], summary[:MAX_OUTPUT]])
+
+
+def _is_failed_claim(statement: ast.stmt, error: Exception) -> bool:
+    """An assert inside a function is no claim of the block's: what follows lacks its result."""
+    if isinstance(statement, ast.Assert):  # such as wrong[5], in a list that is now shorter
+        return not isinstance(error, ImportError)
+    innermost = traceback.extract_tb(error.__traceback__)[-1]
+    return isinstance(error, AssertionError) and innermost.name == "<module>"
 
 
 def _take_figures() -> list[dict[str, str]]:

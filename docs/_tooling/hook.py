@@ -16,6 +16,7 @@ from mkdocs.utils.meta import get_data
 sys.path.insert(0, str(Path(__file__).parents[1]))  # MkDocs loads this file outside its package
 
 from _tooling import labs, pyodide
+from _tooling.answers import Answers
 from _tooling.book import execute
 from _tooling.cache import Cache
 from _tooling.errors import PageError, blame
@@ -36,7 +37,7 @@ def on_startup(command: str, dirty: bool) -> None:
 
 @event_priority(100)  # before mkdocstrings takes its copy of the extensions
 def on_config(config: MkDocsConfig) -> None:
-    config.markdown_extensions.append(Maths())  # type: ignore[arg-type]
+    config.markdown_extensions.extend([Maths(), Answers()])  # type: ignore[list-item]
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:

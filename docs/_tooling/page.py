@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from _tooling.errors import PageError, line_at
+from _tooling.exercises import check_exercises, find_boxes
 from _tooling.fences import Fence, find_fences, indentation
 from _tooling.labs import placed_in
 from _tooling.maths import to_mathml
@@ -71,6 +72,8 @@ def parse(source: str) -> Page:
         raise PageError("no python block above starts a chain for this.", page.steps[0].line)
     if page.figure_lines and not (page.steps and page.steps[0].line < page.figure_lines[0]):
         raise PageError("no python block above draws this figure.", page.figure_lines[0])
+    check_exercises(prose)
+    _check_solutions_stand_apart(page)
     return page
 
 
@@ -82,6 +85,14 @@ def parse_lab(name: str, source: str) -> Page:
         Step(1, "value", f"tabulate({name!r}, globals())"),
     ]
     return Page(source, "", [], steps, [], [])
+
+
+def _check_solutions_stand_apart(page: Page) -> None:
+    """A reader must be able to run everything else without copying a solution."""
+    for solution in (box for box in find_boxes(page.prose) if box.kind == "solution"):
+        after = next((block for block in page.blocks if block.line > solution.end), None)
+        if after and any(solution.holds(link.line) for link in page.chain(after)):
+            raise PageError("this block continues a solution. Start a new chain.", after.line)
 
 
 def _stand_in(fence: Fence) -> list[str]:

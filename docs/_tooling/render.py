@@ -9,6 +9,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from _tooling.errors import PageError, line_of
+from _tooling.exercises import check_answers
 from _tooling.fences import Fence
 from _tooling.page import Page, placeholder
 from _tooling.prose import fill_values
@@ -46,7 +47,9 @@ class ExecutedPage:
         """Return the Markdown to convert: values are filled in, and fences are placeholders."""
         pairs = zip(self.page.steps, self.results, strict=True)
         values = (result.text for step, result in pairs if step.kind == "value")
-        return fill_values(self.page.prose, lambda line, field: next(values))
+        filled = fill_values(self.page.prose, lambda line, field: next(values))
+        check_answers(filled)
+        return filled
 
     def html(self, converted: str) -> str:
         """Finish the HTML that was converted from `markdown()`."""

@@ -4,8 +4,9 @@ import re
 from html import unescape
 
 import pytest
-from _tooling.fences import find_fences
 from project import ROOT, python
+
+from _tooling.fences import find_fences
 
 PLOT = "import matplotlib.pyplot as plt\nplt.plot([0, 1], [0, 1])"
 FENCES = {

@@ -1,10 +1,11 @@
 """However a block is typed, it is found or refused."""
 
 import pytest
+from project import python
+
 from _tooling.errors import PageError
 from _tooling.page import parse
 from _tooling.prose import fill_values
-from project import python
 
 
 @pytest.mark.parametrize(
