@@ -24,11 +24,26 @@ nav:
       - chapters/14-validation.md
       - chapters/15-credit-case-study.md
   - Appendices:
+      - appendix/notation.md
+      - appendix/glossary.md
+      - appendix/refreshers.md
+      - appendix/data.md
       - appendix/running.md
+      - appendix/teaching.md
+      - appendix/benchmarks.md
       - appendix/contributing.md
       - appendix/writing-labs.md
   - The library:
       - reference/index.md
+      - reference/regression.md
+      - reference/classification.md
+      - reference/features.md
+      - reference/spaces.md
+      - reference/measures.md
+      - reference/experiments.md
+      - reference/bounds.md
+      - reference/datasets.md
+      - reference/plots.md
 
 theme:
   name: material
@@ -58,10 +73,12 @@ extra_css:
   - assets/book.css
   - assets/exercises/answers.css
   - assets/labs/lab.css
+  - assets/print.css
   - assets/run/run.css
 
 extra_javascript:
   - { path: assets/exercises/answers.js, type: module }
+  - { path: assets/figures.js, type: module }
   - { path: assets/labs/lab.js, type: module }
   - { path: assets/run/run.js, type: module }
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from _tooling.errors import PageError, line_at
@@ -44,6 +45,10 @@ class Page:
     def script(self, block: Fence) -> str:
         """Return code that runs `block` when pasted into an empty file."""
         return "\n\n".join(link.code for link in self.chain(block))
+
+    def solution_blocks(self) -> list[Fence]:
+        text = "".join(box.body for box in find_boxes(self.prose) if box.kind == "solution")
+        return [block for block in self.blocks if placeholder(block) in text]
 
     def figures_under(self, block: Fence) -> list[int]:
         """Return the lines of the figures placed between `block` and the next block."""
@@ -89,10 +94,10 @@ def parse_lab(name: str, source: str) -> Page:
 
 def _check_solutions_stand_apart(page: Page) -> None:
     """A reader must be able to run everything else without copying a solution."""
-    for solution in (box for box in find_boxes(page.prose) if box.kind == "solution"):
-        after = next((block for block in page.blocks if block.line > solution.end), None)
-        if after and any(solution.holds(link.line) for link in page.chain(after)):
-            raise PageError("this block continues a solution. Start a new chain.", after.line)
+    solved = page.solution_blocks()
+    for earlier, block in pairwise(page.blocks):
+        if earlier in solved and block not in solved and "continuation" in block.flags:
+            raise PageError("this block continues a solution. Start a new chain.", block.line)
 
 
 def _stand_in(fence: Fence) -> list[str]:
