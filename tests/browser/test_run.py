@@ -96,9 +96,19 @@ def test_an_edit_redraws_the_folded_figure_even_past_a_failed_assert(page):
     assert page.locator(PICTURE).inner_html() == built
 
 
-def test_a_figure_that_a_run_did_not_draw_fades(page):
-    assert block(page, "second").run("pass") == "Ended by an error in the folded block below."
-    expect(block(page, "plot").errors).to_be_visible()
+def test_a_run_goes_on_past_asserts_in_loops_and_asserts_that_raise(scratch):
+    scratch.run("for i in range(2):\n    assert i\nassert [][0]\nprint('end')")
+    expect(scratch.errors).to_contain_text(["AssertionError", "IndexError"])
+    expect(scratch.output).to_have_text("end")
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "where"),
+    [("1 / 0", "second", "this block"), ("pass", "plot", "the folded block below")],
+)
+def test_a_figure_that_a_run_did_not_draw_fades(page, code, title, where):
+    assert block(page, "second").run(code) == f"Ended by an error in {where}."
+    expect(block(page, title).errors).to_be_visible()
     expect(page.locator(PICTURE)).to_have_css("opacity", "0.3")
 
 

@@ -36,7 +36,7 @@ def test_each_package_loads_when_it_is_first_needed(visiting, playground, allow_
         assert wheels() == {"numpy", "scipy"}
 
 
-def test_a_failed_download_is_explained_and_can_be_tried_again(browser, playground, allow_pyodide):
+def test_a_failed_download_or_a_crash_is_explained(browser, playground, allow_pyodide):
     with browser.new_context() as context:
         page = context.new_page()
         allow_pyodide(page)
@@ -54,7 +54,8 @@ def test_a_failed_download_is_explained_and_can_be_tried_again(browser, playgrou
             assert scratch.run().startswith(f"Could not load {what} from cdn.jsdelivr.net."), name
             expect(scratch.output).to_have_text("built")
             context.unroute(CDN + name, refuse)
-        assert scratch.run() == "Done."
+        assert scratch.run("import os\nos.abort()").startswith("Python crashed")
+        assert scratch.run("import numpy") == "Done."
 
 
 def test_a_bundled_copy_needs_no_other_host(project, serve, visiting, pyodide_copy):

@@ -87,10 +87,12 @@ export class Block {
     await python.run(codes, (kind, value) => {
       if (kind === "status") return this.#say(value);
       if (kind === "block") {
-        if (value === 0) faults = {};
+        if (value === 0) {
+          faults = {};
+          blocks.slice(firstShown).forEach((block) => block.results.clear());
+        }
         current = blocks[value];
         shown = value >= firstShown;
-        if (shown) current.results.clear();
         return this.#say(value < this.index ? "Running the earlier blocks…" : "Running…");
       }
       if (kind === "figures") return shown && current.results.draw(value);

@@ -86,5 +86,7 @@ class LoadError extends Error {
 
 function explain(error) {
   if (error instanceof LoadError) return error.message;
-  return `Python ${pyodide ? "crashed" : "could not start"}: ${error.message ?? error}`;
+  const cause = error.message ?? error;
+  if (!pyodide) return `Python could not start: ${cause}`;
+  return `Python crashed (${cause}). The next run starts it again.`;
 }
