@@ -36,6 +36,13 @@ def as_vector(y: ArrayLike, name: str = "y") -> Floats:
     return _as_floats(_as_column(y, name), y, name)
 
 
+def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Return the inputs and the real targets of a regression, checked against each other."""
+    inputs, targets = as_matrix(X), as_vector(y)
+    check_same_length(X=inputs, y=targets)
+    return inputs, targets
+
+
 def as_labels(y: ArrayLike, name: str = "y") -> Labels:
     """Return class labels as a flat array, in the caller's own coding."""
     labels = _as_column(y, name)
@@ -82,6 +89,13 @@ def as_number(value: object, name: str, low: float = -math.inf, high: float = ma
         return float(value)
     wanted = f"from {low:g} to {high:g}" if high < math.inf else f"of at least {low:g}"
     raise ValueError(f"{name} must be a finite number {wanted}, but is {value!r}.")
+
+
+def as_flag(value: object, name: str) -> bool:
+    """Return True or False. Anything else is refused, since the text "False" counts as true."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise ValueError(f"{name} must be True or False, but is {value!r}.")
 
 
 def column_names(X: object) -> list[Any] | None:

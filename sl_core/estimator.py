@@ -41,7 +41,7 @@ class Estimator:
         return Tags(estimator_type=None, target_tags=TargetTags(required=False))
 
     def _remember_columns(self, X: ArrayLike, d: int) -> None:
-        """Mark the model as fitted to X. `fit` calls this last, so a refused fit changes nothing."""
+        """Mark the model as fitted to X. `fit` calls this last, so a refusal changes nothing."""
         self.n_features_in_ = d
         vars(self).pop("feature_names_in_", None)
         if names := column_names(X):

@@ -1,0 +1,75 @@
+"""Minimise ‖y − b − Xw‖² + α‖w‖², for a whole stack of data sets at once.
+
+X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack of one.
+`orthogonal.py` holds the method, and `normal_equations.py` the fast path for ordinary data.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sl_core.blocks import choose_origin, measured_from, row_blocks
+from sl_core.checks import Floats
+from sl_core.normal_equations import Tall, Wide
+from sl_core.orthogonal import orthogonal_fit
+
+
+class Hyperplane(NamedTuple):
+    """One function h(x) = height + wᵀ(x − origin) for each round, and the rank of its inputs."""
+
+    origin: Floats
+    height: Floats
+    w: Floats
+    rank: Floats
+
+    def predict(self, X: Floats) -> Floats:
+        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+        predictions = np.empty((len(self.w), X.shape[-2]))
+        for rows in row_blocks(X.shape[-2], self.w.size):
+            Z = measured_from(self.origin, X[..., rows, :])
+            predictions[:, rows] = (Z @ self.w[..., None])[..., 0]
+        predictions += self.height[:, None]
+        return predictions
+
+    def intercept(self) -> Floats:
+        """Return h(0)."""
+        return self.height - np.vecdot(self.origin[:, 0], self.w)
+
+
+class LeastSquares:
+    """A least-squares problem, prepared so that it can be solved for any α."""
+
+    @np.errstate(all="ignore")  # a square that overflows is noticed, and sent to the other method
+    def __init__(self, X: Floats, y: Floats, intercept: bool = True) -> None:
+        _, N, d = X.shape
+        self.X, self.intercept = X, intercept
+        self.origin = choose_origin(X) if intercept else np.zeros_like(X[:, :1])
+        self.y, self.level, self.unit = _standardise(y, intercept)
+        self.equations = (Tall if d < N else Wide)(X, self.y, intercept, self.origin)
+
+    @np.errstate(all="ignore")
+    def solve(self, alpha: float) -> Hyperplane:
+        """Return the best hyperplane. Where several tie, return the one of least ‖w‖."""
+        w, trusted = self.equations.solve(alpha)
+        mean, rank = self.equations.mean[:, 0].copy(), self.equations.rank.copy()
+        if not trusted.all():
+            rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X
+            w[rest], mean[rest], rank[rest] = orthogonal_fit(
+                self.X[rest], self.y[rest], alpha, self.intercept, self.origin[rest]
+            )
+        w *= self.unit
+        height = self.level - np.vecdot(mean, w)
+        if not np.isfinite(height).all():
+            raise ValueError("The weights are too large for a float. Rescale X or y towards 1.")
+        return Hyperplane(self.origin, height, w, rank)
+
+
+def _standardise(y: Floats, intercept: bool) -> tuple[Floats, Floats, Floats]:
+    """Write y as level + unit × z, and return all three. The unit, a power of 2, rounds nothing."""
+    first = y[:, :1] * intercept
+    z = y - first
+    unit = np.ldexp(0.5, np.frexp(np.abs(z).max(axis=1, keepdims=True))[1])
+    z /= unit
+    mean = z.sum(axis=1, keepdims=True) * intercept / y.shape[1]
+    z -= mean
+    return z, (first + unit * mean)[:, 0], unit

@@ -1,0 +1,101 @@
+"""The leave-one-out errors of ridge regression, without refitting.
+
+The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
+((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that for any data; the other two are fast paths,
+which return None unless they are sure of about nine digits.
+"""
+
+import numpy as np
+
+from sl_core.checks import Floats
+from sl_core.least_squares import LeastSquares
+from sl_core.normal_equations import Tall, Wide
+from sl_core.orthogonal import factorise, ridge_factor
+
+SAFE = 1e-6  # dividing by more than this leaves nine digits
+
+
+@np.errstate(all="ignore")
+def leave_one_out_errors(problem: LeastSquares, alphas: Floats) -> Floats:
+    """Return the mean squared error for each α, in units of `problem.unit` squared."""
+    equations = problem.equations
+    errors = _tall(equations, alphas) if isinstance(equations, Tall) else _wide(equations, alphas)
+    return _from_factors(problem.X[0], problem.y[0], alphas) if errors is None else errors
+
+
+def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
+    """With X = QR, I − H = P + αQ(RRᵀ + αI)⁻¹Qᵀ, where P projects on what no weights can fit.
+
+    A row of leverage 1 has no part in P. Then α cancels from the ratio, which so holds at α = 0.
+    """
+    N, centre = len(X), X.mean(axis=0)[None, None]
+    rotation, T = np.linalg.qr(np.column_stack([np.ones(N), X - centre[0]]))
+    (Q,), R, (blur,) = factorise(T[None, :, 1:], centre, N, intercept=True)
+    Q = rotation[:, 1:] @ Q
+
+    def project(v: Floats) -> Floats:
+        return v - v.mean(axis=0) - Q @ (Q.T @ v)
+
+    residuals, slack = project(y), 1 - 1 / N - np.vecdot(Q, Q)
+    # Near leverage 1 that subtraction cancels, so take the row of P itself: Pₙₙ is its square.
+    high = np.flatnonzero(slack < 1e-3)
+    P = project(project((np.arange(N)[:, None] == high).astype(np.float64)))
+    residuals[high], slack[high] = residuals @ P, np.vecdot(P.T, P.T)
+    alone = high[np.sqrt(slack[high]) <= np.abs(Q[high]) @ blur]  # leverage 1, up to rounding
+    coordinates = Q.T @ y
+    Q[alone] *= np.abs(Q[alone]) > blur
+
+    errors = []
+    for alpha in alphas:
+        (L,), (size,) = ridge_factor(R, alpha)
+        V = np.linalg.solve(L, np.column_stack([Q.T, coordinates]) / size)
+        V, v = V[:, :-1], V[:, -1]  # Q(RRᵀ + αI)⁻¹Qᵀ = VᵀV, and v = Vy
+        W = alpha**0.5 * V
+        left_out = (residuals + alpha**0.5 * v @ W) / (slack + np.vecdot(W.T, W.T))
+        largest = np.abs(V[:, alone]).max(axis=0, initial=0)  # keeps the squares in range
+        W = V[:, alone] / largest
+        left_out[alone] = (v @ W) / largest / np.vecdot(W.T, W.T)
+        errors.append(np.mean(left_out**2))
+    return np.array(errors)
+
+
+def _tall(equations: Tall, alphas: Floats) -> Floats | None:
+    """Use one basis B that makes Bᵀ(XᵀX + αI)B diagonal for every α.
+
+    It makes the matrix the identity at the least α, and BᵀB = diag(μ). So H = XB F (XB)ᵀ + 1/N,
+    with F = diag(1 / (1 + (α − least) μ)).
+    """
+    least = alphas.min()
+    (A,), (scale,), (smallest,) = equations.system(least)
+    if smallest < SAFE:
+        return None
+    used = ~equations.constant[0]
+    whiten = np.linalg.solve(np.linalg.cholesky(A).T, np.diag(used[:, 0]))[:, used[:, 0]] / scale
+    mu, V = np.linalg.eigh(whiten.T @ whiten)
+    if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
+        return None
+    B, F = whiten @ V, 1 / (1 + np.outer(mu, alphas - least))
+    weights, y = F * (B.T @ equations.moment[0]), equations.y[0]
+    total = np.zeros(len(alphas))
+    for rows in equations.blocks:
+        U = equations.centred(rows)[0] @ B
+        residuals = y[rows, None] - U @ weights
+        slack = 1 - 1 / len(y) - np.square(U, out=U) @ F
+        if slack.min() * smallest < SAFE / 10:
+            return None
+        residuals /= slack
+        total += np.einsum("na,na->a", residuals, residuals)
+    return total / len(y)
+
+
+def _wide(equations: Wide, alphas: Floats) -> Floats | None:
+    """Use the eigenvectors of XXᵀ. Apart from the intercept's direction, I − H = α(XXᵀ + αI)⁻¹."""
+    y, largest = equations.y[0], equations.largest.item()
+    if not 1e-280 < largest < 1e280:
+        return None
+    eigenvalues, U = np.linalg.eigh(equations.gram[0])
+    if eigenvalues[0] + alphas.min() < SAFE * eigenvalues[-1]:
+        return None
+    F = 1 / (eigenvalues[:, None] + alphas)
+    U -= U.mean(axis=0)  # takes out the intercept's direction
+    return np.mean((U @ (F * (U.T @ y)) / (U**2 @ F)) ** 2, axis=0)

@@ -1,0 +1,80 @@
+"""The products of powers of d inputs, ordered by degree: 1, a, b, a², ab, b², a³, …"""
+
+import math
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from sl_core.checks import Floats
+
+MAX_DEGREE = 1_000
+MAX_MONOMIALS = 200_000
+MAX_CELLS = 500_000_000
+
+
+def count_monomials(d: int, degree: int, N: int = 1) -> int:
+    """Return C(d + degree, degree), or refuse if N rows of that many would be too much."""
+    count = math.comb(d + degree, degree) if degree <= MAX_DEGREE else MAX_MONOMIALS + 1
+    if count > MAX_MONOMIALS or N * count > MAX_CELLS:
+        raise ValueError(
+            f"degree={degree} is too high for {N:,} row(s) of {d:,} feature(s). The limits are "
+            f"degree {MAX_DEGREE:,}, {MAX_MONOMIALS:,} polynomial features and {MAX_CELLS:,} "
+            "numbers in all. Lower the degree, or pass fewer features or rows."
+        )
+    return count
+
+
+def list_monomials(d: int, degree: int) -> list[tuple[int, ...]]:
+    """Name each monomial by the columns that it multiplies: a²b is (0, 0, 1)."""
+    return [m for k in range(degree + 1) for m in combinations_with_replacement(range(d), k)]
+
+
+def monomials(X: Floats, degree: int) -> Floats:
+    """Replace the last axis of X, the d inputs, by their monomials."""
+    *_, N, d = X.shape
+    Z = np.empty((*X.shape[:-2], count_monomials(d, degree, N), N))  # one row to a monomial
+    Z[..., 0, :] = 1
+    if degree:
+        Z[..., 1 : d + 1, :] = X.mT
+    # Those of the next degree that start with input j are it times those of this degree that
+    # start with j or later. These lie together, from starts[j] to the end of this degree.
+    starts, filled = list(range(1, d + 1)), d + 1
+    with np.errstate(over="ignore", invalid="ignore"):
+        for _ in range(degree - 1):
+            end = filled
+            for j, start in enumerate(starts):
+                starts[j], filled = filled, filled + end - start
+                out = Z[..., starts[j] : filled, :]
+                np.multiply(Z[..., j + 1, None, :], Z[..., start:end, :], out=out)
+    if degree > 1 and not np.isfinite(Z[..., starts, :]).all():  # the pure powers overflow first
+        place = np.unravel_index(np.abs(X).argmax(), X.shape)
+        raise ValueError(
+            f"Row {place[-2]}, column {place[-1]} of X is too large for a float to hold its power "
+            f"{degree}. Rescale X, for example with StandardScaler, or lower the degree."
+        )
+    return Z.mT
+
+
+def substitute(v: Floats, degree: int, centre: Floats, unit: Floats) -> Floats:
+    """Turn the coefficients of a polynomial in (x − centre) / unit into those of plain x.
+
+    Taylor's formula, p(u − c) = Σ (−c)ᵏ p⁽ᵏ⁾(u) / k!, moves one input at a time.
+    """
+    names = list_monomials(len(centre), degree)
+    position = {name: index for index, name in enumerate(names)}
+    lower = [name for name in names if len(name) < degree]
+    w = v.copy()
+    for j in np.flatnonzero(centre).tolist():
+        # The derivative of the monomial above[i] is powers[i] times the monomial i.
+        above = np.array([position[tuple(sorted((*name, j)))] for name in lower], dtype=np.intp)
+        powers = np.array([name.count(j) + 1 for name in lower])
+        term = w.copy()
+        for k in range(1, degree + 1):
+            derivative = term[above] * powers
+            term[len(lower) :] = 0
+            term[: len(lower)] = derivative * (-centre[j] / unit[j] / k)
+            w += term
+    for k in range(degree):  # one factor at a time, since a power of the unit may overflow
+        columns = [name[k] for name in names if len(name) > k]
+        w[-len(columns) :] /= unit[columns]
+    return w
