@@ -32,6 +32,7 @@ def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
     rotation, T = np.linalg.qr(np.column_stack([np.ones(N), X - centre[0]]))
     (Q,), R, (blur,) = factorise(T[None, :, 1:], centre, N, intercept=True)
     Q = rotation[:, 1:] @ Q
+    del rotation  # as large as X
 
     def project(v: Floats) -> Floats:
         return v - v.mean(axis=0) - Q @ (Q.T @ v)
@@ -48,13 +49,13 @@ def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
     errors = []
     for alpha in alphas:
         (L,), (size,) = ridge_factor(R, alpha)
-        V = np.linalg.solve(L, np.column_stack([Q.T, coordinates]) / size)
-        V, v = V[:, :-1], V[:, -1]  # Q(RRᵀ + αI)⁻¹Qᵀ = VᵀV, and v = Vy
-        W = alpha**0.5 * V
-        left_out = (residuals + alpha**0.5 * v @ W) / (slack + np.vecdot(W.T, W.T))
-        largest = np.abs(V[:, alone]).max(axis=0, initial=0)  # keeps the squares in range
-        W = V[:, alone] / largest
-        left_out[alone] = (v @ W) / largest / np.vecdot(W.T, W.T)
+        B = np.linalg.solve(L, np.eye(len(L)) / size).T  # (RRᵀ + αI)⁻¹ = BBᵀ
+        v, V = coordinates @ B, Q @ (alpha**0.5 * B)
+        left_out = (residuals + V @ (alpha**0.5 * v)) / (slack + np.vecdot(V, V))
+        V = Q[alone] @ B
+        largest = np.abs(V).max(axis=1, initial=0)
+        V /= largest[:, None]  # keeps the squares in range
+        left_out[alone] = V @ v / largest / np.vecdot(V, V)
         errors.append(np.mean(left_out**2))
     return np.array(errors)
 

@@ -47,10 +47,9 @@ def monomials(X: Floats, degree: int) -> Floats:
                 out = Z[..., starts[j] : filled, :]
                 np.multiply(Z[..., j + 1, None, :], Z[..., start:end, :], out=out)
     if degree > 1 and not np.isfinite(Z[..., starts, :]).all():  # the pure powers overflow first
-        place = np.unravel_index(np.abs(X).argmax(), X.shape)
         raise ValueError(
-            f"Row {place[-2]}, column {place[-1]} of X is too large for a float to hold its power "
-            f"{degree}. Rescale X, for example with StandardScaler, or lower the degree."
+            f"Column {np.abs(X).argmax() % d} of X has a value whose power {degree} is too large "
+            "for a float. Rescale X, for example with StandardScaler, or lower the degree."
         )
     return Z.mT
 

@@ -93,14 +93,25 @@ class Wide:
 
 def _scaled(gram: Floats, penalty: Floats, squares: Floats) -> tuple[Floats, Floats, Floats]:
     """Add the penalty to the diagonal and scale by the squares, as they were before centring."""
-    identity, scale = np.eye(gram.shape[1]), np.sqrt(squares + penalty)
-    A = (gram + penalty * identity) / (scale * scale.mT)
+    scale, n = np.sqrt(squares + penalty), gram.shape[1]
+    A = gram / scale
+    A /= scale.mT
+    diagonal = np.einsum("rii->ri", A)  # a view: writing to it writes to A
+    diagonal += (penalty / scale**2)[..., 0]
     in_range = ((scale > 1e-140) & (scale < 1e140)).all(axis=(1, 2))  # no square left the floats
-    A[~in_range] = identity
-    try:
-        np.linalg.cholesky(A - ACCURATE * identity)  # succeeds only if every eigenvalue is larger
-        smallest = ACCURATE * in_range
-    except np.linalg.LinAlgError:
-        smallest = np.linalg.eigvalsh(A)[:, 0] * in_range
-        A[smallest < USABLE] = identity  # keeps a singular round from stopping the others
+    A[~in_range] = 0
+    smallest = _smallest_eigenvalue(A)
+    if (smallest < USABLE).any():
+        A[smallest < USABLE] = np.eye(n)  # keeps a singular round from stopping the others
     return A, scale, smallest
+
+
+def _smallest_eigenvalue(A: Floats) -> Floats:
+    """Return a lower bound. A − λI has a Cholesky factor only if every eigenvalue exceeds λ."""
+    lowered = A.copy()
+    np.einsum("rii->ri", lowered)[:] -= ACCURATE
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        return np.linalg.eigvalsh(A)[:, 0].astype(np.float64)
+    return np.full(len(A), ACCURATE)

@@ -27,7 +27,7 @@ def orthogonal_fit(
         targets = y[:, rows, None]
         ones = np.ones((*targets.shape[:2], int(intercept)))
         block = np.concatenate([ones, X[:, rows] - centre, targets], axis=2)
-        T = np.linalg.qr(np.concatenate([T, block], axis=1), mode="r")
+        T = _triangle(np.concatenate([T, block], axis=1))
 
     # The first row holds all that is parallel to the ones, so the other rows are centred.
     first = int(intercept)
@@ -86,7 +86,11 @@ def ridge_factor(R: Floats, alpha: float) -> tuple[Floats, Floats]:
     root = np.where(size > 0, alpha**0.5, 1.0)  # a row of zeros is padding, and must not divide
     size = np.maximum(size, root)
     rows = np.concatenate([root * np.eye(R.shape[1]), R], axis=2) / size
-    return np.linalg.qr(rows.mT, mode="r").mT, size
+    return _triangle(rows.mT).mT, size
+
+
+def _triangle(A: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(A, mode="r"))
 
 
 def _lengths(rows: Floats) -> Floats:

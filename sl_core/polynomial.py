@@ -52,14 +52,15 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     plane = LeastSquares(monomials((X - centre) / unit, degree), y).solve(0)
     moved = Polynomial(degree, centre, unit, plane)
 
-    tied = np.flatnonzero(plane.rank < count - 1)
+    in_range = np.abs([low, high]).max(axis=(0, 2, 3)) < 1e300 ** (1 / degree)
+    tied = np.flatnonzero((plane.rank < count - 1) & in_range)
     if len(tied):
         plain = _plain_fit(X[tied], y[tied], degree, 0)
         # The least norm only breaks ties. It must not cost the fit, as it would where rounding
         # has made the plain powers dependent.
-        gap = np.abs(plain.predict(X[tied]) - moved.predict(X)[tied]).max(axis=1)
         rounding = 1e4 * EPSILON * (np.abs(plane.w).sum(axis=1) + np.abs(plane.height))
-        as_good = gap <= (1e-6 * np.ptp(y, axis=1) + rounding)[tied]
+        allowed = _misfit(moved, X, y) + 1e-7 * np.ptp(y, axis=1) + rounding
+        as_good = _misfit(plain, X[tied], y[tied]) <= allowed[tied]
         chosen = tied[as_good]
         centre[chosen], unit[chosen] = 0, 1
         for ours, theirs in zip(plane, plain.plane, strict=True):
@@ -70,6 +71,11 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
 def _plain_fit(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
     plane = LeastSquares(monomials(X, degree), y).solve(alpha)
     return Polynomial(degree, np.zeros_like(X[:, :1]), np.ones_like(X[:, :1]), plane)
+
+
+def _misfit(polynomial: Polynomial, X: Floats, y: Floats) -> Floats:
+    """Return the root mean squared residual of each round."""
+    return np.hypot.reduce(polynomial.predict(X) - y, axis=1, initial=0) / y.shape[1] ** 0.5
 
 
 class PolynomialRegression(Regressor):

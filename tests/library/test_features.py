@@ -1,0 +1,64 @@
+"""The feature transforms."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import preprocessing
+
+import sl_core as sl
+
+
+@pytest.mark.parametrize("d", [1, 2, 5])
+@pytest.mark.parametrize("degree", [0, 1, 2, 4])
+def test_polynomial_features_are_in_the_order_of_scikit_learn(d, degree):
+    X = np.random.default_rng(0).integers(-9, 9, (7, d))
+    expected = preprocessing.PolynomialFeatures(degree).fit_transform(X)
+    assert_array_equal(sl.PolynomialFeatures(degree).fit_transform(X), expected)
+
+
+@pytest.mark.parametrize("kind", [np.int16, np.int64, np.uint16, np.float16, np.float32])
+def test_powers_of_narrow_types_do_not_wrap(kind):
+    assert sl.PolynomialFeatures(6).fit_transform(np.array([[2000]], kind))[0, -1] == 6.4e19
+
+
+def test_a_power_that_overflows_is_refused():
+    with pytest.raises(ValueError, match=r"Column 0 .* Rescale"):
+        sl.PolynomialFeatures(3).fit_transform([[1, 2], [1e150, 0]])
+
+
+@pytest.mark.parametrize(("shape", "degree"), [((2, 50), 30), ((2, 1), 10**9), ((9000, 20), 6)])
+def test_explosive_requests_are_refused(shape, degree):
+    for model in (sl.PolynomialFeatures(degree).fit_transform, sl.PolynomialRegression(degree).fit):
+        with pytest.raises(ValueError, match=r"limits are .* Lower the degree"):
+            model(np.ones(shape), np.ones(shape[0]))
+
+
+def test_scaler_agrees_with_scikit_learn():
+    X, Q = np.random.default_rng(0).normal(3, 2, (2, 30, 4))
+    ours, theirs = sl.StandardScaler().fit(X), preprocessing.StandardScaler().fit(X)
+    assert_allclose(ours.transform(Q), theirs.transform(Q))
+    assert_allclose([ours.mean_, ours.scale_], [theirs.mean_, theirs.scale_])
+
+
+@pytest.mark.parametrize("scale", [2.0**-600, 1, 2.0**600])
+@pytest.mark.parametrize("offset", [0, 1.7e9, 1e15])
+def test_scaler_ignores_units_and_offsets(scale, offset):
+    x = np.array([[0.0], [1], [3]])
+    Z = sl.StandardScaler().fit_transform((x + offset) * scale)
+    assert_allclose(Z, (x - x.mean()) / x.std(), rtol=1e-14)
+
+
+def test_scaler_only_centres_a_constant_column():
+    scaler = sl.StandardScaler().fit([[0.1]] * 7)
+    assert scaler.transform([[0.1], [2.1]]).tolist() == [[0], [2]]
+
+
+def test_thresholds_are_strict_and_grouped_by_input():
+    Z = sl.ThresholdFeatures(below=(1, 3), above=5).fit_transform([[1, 6], [0, 5]])
+    assert Z.tolist() == [[0, 1, 0, 0, 0, 1], [1, 1, 0, 0, 0, 0]]
+
+
+@pytest.mark.parametrize("below", [(), [np.nan], ["one"], [[1, 2], [3, 4]]])
+def test_bad_thresholds_are_named(below):
+    with pytest.raises(ValueError, match="below"):
+        sl.ThresholdFeatures(below=below).fit([[1]])

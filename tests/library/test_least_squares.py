@@ -1,0 +1,309 @@
+"""The least-squares models against NIST, exact fractions and scikit-learn."""
+
+import re
+import tracemalloc
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn import linear_model, preprocessing
+
+import sl_core as sl
+
+NIST = Path(__file__).parents[3] / "shared" / "nist"
+seeded = settings(derandomize=True, deadline=None, max_examples=120)
+fractions = np.vectorize(Fraction, otypes=[object])
+
+
+def exact_ridge(X, y, alpha, intercept=True):
+    """Return b and w in fractions. A vanishing penalty gives the weights of least norm."""
+    X, y = fractions(X), fractions(y)
+    mean, level = X.mean(axis=0) * int(intercept), y.mean() * int(intercept)
+    Z, d = X - mean, X.shape[1]
+    penalty = Fraction(alpha) or Fraction(1, 2**1400)
+    A = np.column_stack([Z.T @ Z + penalty * np.eye(d, dtype=object), Z.T @ (y - level)])
+    for k in range(d):
+        A[k] /= A[k, k]
+        for j in set(range(d)) - {k}:
+            A[j] -= A[j, k] * A[k]
+    return level - mean @ A[:, -1], A[:, -1]
+
+
+def exact_leave_one_out(X, y, alpha):
+    squares = []
+    for n in range(len(y)):
+        b, w = exact_ridge(np.delete(X, n, axis=0), np.delete(y, n), alpha)
+        squares.append(float(b + fractions(X[n]) @ w - Fraction(y[n])) ** 2)
+    return np.mean(squares)
+
+
+def awkward(seed, N, d, span):
+    """Exactly held data with dependent, constant and one-row columns, offsets and mixed scales."""
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-99, 100, (N, d)).astype(float)
+    for j, kind in enumerate(rng.integers(8, size=d)):
+        if kind == 0:
+            X[:, j] = 7
+        elif kind == 1:
+            X[:, j] = np.arange(N) == rng.integers(N)
+        elif kind <= 3 and j:
+            X[:, j] = X[:, :j] @ rng.integers(-1, 3, j)
+    if rng.random() < 0.3:
+        X[0] = X[-1]
+    X += rng.choice([0, 0, 2.0**20], d)
+    return X * 2.0 ** rng.integers(-span, span + 1, d), rng.normal(size=N)
+
+
+def read_nist(name):
+    if not NIST.is_dir():
+        pytest.skip("NIST's files are not in ../shared/nist")
+    path = NIST / f"{name}.dat"
+    certified = np.array(re.findall(r"^\s+B\d+\s+(\S+)", path.read_text(), re.M), dtype=float)
+    data = np.loadtxt(path, skiprows=60)
+    return data[:, 1:], data[:, 0], certified
+
+
+POLYNOMIAL_SETS = {"Norris": 11, "Pontius": 11, "Wampler1": 8, "Wampler4": 7, "Filip": 6.5}
+
+
+@pytest.mark.parametrize(("name", "digits"), [*POLYNOMIAL_SETS.items(), ("Longley", 12)])
+@pytest.mark.parametrize("model", [sl.LinearRegression(), sl.Ridge(0), sl.RidgeCV([0])], ids=repr)
+def test_nist(model, name, digits):
+    X, y, certified = read_nist(name)
+    model.fit(X if name == "Longley" else X ** np.arange(1, len(certified)), y)
+    assert_allclose([model.intercept_, *model.coef_], certified, rtol=10.0**-digits)
+
+
+def test_nist_without_intercept():
+    X, y, certified = read_nist("NoInt1")
+    assert_allclose(sl.LinearRegression(fit_intercept=False).fit(X, y).coef_, certified, rtol=1e-14)
+
+
+@pytest.mark.parametrize(("name", "digits"), {**POLYNOMIAL_SETS, "Filip": 13}.items())
+def test_nist_polynomials(name, digits):
+    X, y, certified = read_nist(name)
+    model = sl.PolynomialRegression(len(certified) - 1).fit(X, y)
+    assert_allclose([model.intercept_, *model.coef_], certified, rtol=10.0**-digits)
+
+
+def test_the_three_conventions_for_alpha():
+    y, with_ones = [1, 3, 5], [[1, 0], [1, 1], [1, 2]]
+    model = sl.Ridge(1).fit([[0], [1], [2]], y)
+    assert_allclose([model.intercept_, *model.coef_], [5 / 3, 4 / 3])
+    assert_allclose(sl.Ridge(1, fit_intercept=False).fit(with_ones, y).coef_, [1, 5 / 3])
+    assert_allclose(sl.Ridge(3, fit_intercept=False).fit(with_ones, y).coef_, [11 / 13, 17 / 13])
+
+
+def test_the_number_puzzle():
+    for answer in (8, -4, 100):
+        model = sl.PolynomialRegression(4).fit([[1], [2], [3], [5], [4]], [2, 4, 6, 10, answer])
+        c = (8 - answer) / 6
+        assert_allclose(model.coef_, [2 - 61 * c, 41 * c, -11 * c, c], atol=1e-10)
+
+
+@seeded
+@given(
+    st.integers(0, 2**32),
+    st.integers(1, 8),
+    st.integers(1, 5),
+    st.sampled_from([0, 30, 200]),
+    st.sampled_from([0, 0, 1e-6, 1, 1e9]),
+)
+def test_ridge_equals_exact_arithmetic(seed, N, d, span, alpha):
+    X, y = awkward(seed, N, d, span)
+    b, w = exact_ridge(X, y, alpha)
+    model = sl.Ridge(alpha).fit(X, y)
+    assert_allclose(model.predict(X), (b + fractions(X) @ w).astype(float), atol=1e-9)
+    assert_allclose(model.coef_, w.astype(float), atol=1e-9 * float(max(abs(w))))
+    assert_allclose(model.coef_ * np.ptp(X, axis=0), w.astype(float) * np.ptp(X, axis=0), atol=1e-8)
+
+
+@settings(seeded, max_examples=60)
+@given(st.integers(0, 2**32), st.integers(2, 7), st.integers(1, 4), st.sampled_from([0, 30]))
+def test_leave_one_out_equals_exact_refitting(seed, N, d, span):
+    X, y = awkward(seed, N, d, span)
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in (0, 1e-9, 2)]
+    assert_allclose(sl.RidgeCV([0, 1e-9, 2]).fit(X, y).loo_errors_, expected, rtol=1e-7)
+    assert_allclose(sl.RidgeCV([2]).fit(X, y).loo_errors_, expected[2:], rtol=1e-7)
+
+
+def test_leave_one_out_reference_values():
+    model = sl.RidgeCV([0, 1, 10]).fit([[0], [1], [2], [4]], [0, 1, 3, 4])
+    assert_allclose(model.loo_errors_, [85 / 72, 0.539336, 2.440593], rtol=1e-6)
+    assert model.alpha_ == 1
+
+
+def test_leave_one_out_with_a_far_outlier():
+    X, y = np.array([[0.0], [1], [2], [4], [1e8]]), np.array([0.0, 1, 3, 4, 2])
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in (0, 1)]
+    assert_allclose(sl.RidgeCV([0, 1]).fit(X, y).loo_errors_, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(40, 3), (9000, 20), (30, 30), (20, 200)])
+@pytest.mark.parametrize("offset", [0, 100])
+def test_agrees_with_scikit_learn(shape, offset):
+    rng = np.random.default_rng(0)
+    X, Q = rng.normal(offset, size=(2, *shape))
+    y = X[:, 0] + rng.normal(size=len(X))
+    for ours, theirs in [
+        (sl.LinearRegression(), linear_model.LinearRegression()),
+        (sl.LinearRegression(False), linear_model.LinearRegression(fit_intercept=False)),
+        (sl.Ridge(3), linear_model.Ridge(3)),
+        (sl.Ridge(3, False), linear_model.Ridge(3, fit_intercept=False, solver="svd")),
+        (sl.RidgeCV([0.1, 5, 90]), linear_model.RidgeCV([0.1, 5, 90], store_cv_results=True)),
+    ]:
+        assert_allclose(ours.fit(X, y).predict(Q), theirs.fit(X, y).predict(Q), atol=1e-8)
+    assert_allclose(ours.loo_errors_, theirs.cv_results_.mean(axis=0))
+
+
+@pytest.mark.parametrize("scale", [1e-150, 1e-20, 1, 1e20, 1e150])
+@pytest.mark.parametrize("target_scale", [1e-150, 1, 1e150])
+def test_least_norm_in_any_units(scale, target_scale):
+    X, y = np.array([[1, 2], [2, 4], [3, 6]]) * scale, np.array([1, 2, 3]) * target_scale
+    for model in (sl.LinearRegression(), sl.Ridge(0), sl.RidgeCV([0])):
+        assert_allclose(model.fit(X, y).coef_ * scale / target_scale, [1 / 5, 2 / 5])
+
+
+@seeded
+@given(st.integers(0, 2**32))
+def test_row_order_units_and_offsets_change_no_prediction(seed):
+    rng = np.random.default_rng(seed)
+    X, y, order = rng.integers(-99, 99, (12, 3)), rng.normal(size=12), rng.permutation(12)
+    moved = (X + rng.choice([0, 1.7e9, 1e15], 3)) * 2.0 ** rng.integers(-490, 440, 3)
+    for model in (sl.LinearRegression(), sl.PolynomialRegression(2)):
+        expected = model.fit(X, y).predict(X)
+        assert_allclose(model.fit(moved[order], y[order]).predict(moved), expected, atol=1e-9)
+
+
+def test_weights_of_very_different_sizes():
+    X = np.random.default_rng(0).normal(size=(50, 2)) * [1e6, 0.1]
+    assert_allclose(sl.LinearRegression().fit(X, X @ [1e-6, 10]).coef_, [1e-6, 10], rtol=1e-13)
+
+
+@pytest.mark.parametrize("N", [10, 100_000])
+def test_columns_that_are_dependent_up_to_rounding(N):
+    rng = np.random.default_rng(0)
+    celsius, length = rng.normal(size=(2, N))
+    model = sl.LinearRegression().fit(
+        np.column_stack([celsius, celsius + 273.15]), celsius + length
+    )
+    assert_allclose(model.coef_[0], model.coef_[1])
+    start = rng.uniform(1.7e9, 1.8e9, N)
+    model.fit(np.column_stack([start, start + length, length]), length)
+    assert_allclose(model.coef_, [-1 / 3, 1 / 3, 2 / 3], atol=1e-6)
+    one_hot = 0.1 * (np.arange(N)[:, None] % 3 == np.arange(3))
+    assert_allclose(model.fit(one_hot, one_hot @ [1, 2, 6]).coef_, [-2, -1, 3])
+
+
+def test_constant_columns_and_single_rows():
+    model = sl.LinearRegression().fit([[0.1, 1], [0.1, 2], [0.1, 4]], [3, 5, 9])
+    assert model.coef_[0] == 0
+    assert_allclose(model.predict([[50, 3]]), [7])
+    for model in (sl.LinearRegression(), sl.Ridge(), sl.PolynomialRegression(3)):
+        assert model.fit([[3, 4]], [5]).predict([[0, 9]]) == [5]
+    assert_allclose(sl.LinearRegression(False).fit([[3, 4]], [5]).coef_, [3 / 5, 4 / 5])
+
+
+def test_polynomials_far_from_zero():
+    model = sl.PolynomialRegression(4).fit([[100], [200], [300], [400], [500]], [0, 1, 0, 1, 0])
+    assert_allclose(model.predict([[200], [250]]), [1, 5 / 16], rtol=1e-13)
+    years = np.arange(1990, 2021)[:, None]
+    y = (years[:, 0] - 2003) ** 3 - years[:, 0]
+    assert_allclose(sl.PolynomialRegression(3).fit(years, y).predict(years), y, atol=1e-10)
+    powers = years ** np.arange(1, 4)
+    assert_allclose(sl.LinearRegression().fit(powers, y).predict(powers), y, atol=1e-6)
+
+
+@pytest.mark.parametrize("degree", [9, 12, 20])
+@pytest.mark.parametrize("start", [0, 1990, 1.7e9])
+def test_a_high_degree_interpolates_at_any_offset(degree, start):
+    X, y = start + np.arange(10.0)[:, None], np.random.default_rng(0).normal(size=10)
+    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), y, atol=1e-5)
+
+
+@pytest.mark.parametrize("scale", [1e-150, 1e150])
+@pytest.mark.parametrize("degree", [3, 6])
+def test_polynomials_at_extreme_scales(scale, degree):
+    X, y = np.array([[1], [2], [3], [5]]) * scale, [1, -1, 4, 2]
+    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), y)
+
+
+@pytest.mark.parametrize("alpha", [0, 1e-3, 10])
+@pytest.mark.parametrize(("N", "d", "degree"), [(9, 1, 4), (3, 1, 6), (14, 2, 3), (4, 2, 2)])
+def test_polynomial_weights_are_those_of_the_plain_powers(N, d, degree, alpha):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 200, (N, d)) / 32, rng.normal(size=N)
+    Z = preprocessing.PolynomialFeatures(degree, include_bias=False).fit_transform(X)
+    b, w = exact_ridge(Z, y, alpha)
+    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
+    assert_allclose([model.intercept_, *model.coef_], [float(b), *w.astype(float)], rtol=1e-8)
+
+
+def test_a_polynomial_through_points_of_very_different_sizes():
+    X, y = 10.0 ** np.arange(5)[:, None], [1, -1, 2, 0, 3]
+    assert_allclose(sl.PolynomialRegression(4).fit(X, y).predict(X), y, atol=1e-6)
+
+
+def test_degree_zero_is_the_mean():
+    model = sl.PolynomialRegression(0).fit([[1], [2], [3]], [1, 2, 6])
+    assert_allclose([model.intercept_, *model.coef_, *model.predict([[9]])], [3, 3])
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 1), (5, 1), (12, 2), (3, 4)])
+@pytest.mark.parametrize(
+    "model",
+    [sl.LinearRegression(), sl.LinearRegression(False), sl.Ridge(0.1)]
+    + [sl.PolynomialRegression(*arguments) for arguments in [(0,), (2,), (7,), (7, 0.01)]],
+    ids=repr,
+)
+def test_a_batch_equals_separate_fits(model, shape):
+    rng = np.random.default_rng(0)
+    X, y = rng.uniform(-1, 1, (8, *shape)), rng.normal(size=(8, shape[0]))
+    X[1], X[2, 0], X[3, :, 0], X[4] = 0.3, X[2, -1], X[3, :, -1], X[4] + 50
+    Q = rng.uniform(-1, 1, (70, shape[1]))
+    predict = model._fit_many(X, y)
+    for r in range(8):
+        model.fit(X[r], y[r])
+        assert_allclose(predict(Q)[r], model.predict(Q), rtol=1e-7, atol=1e-9)
+        assert_allclose(predict(X)[r], model.predict(X[r]), rtol=1e-7, atol=1e-9)
+
+
+@pytest.mark.parametrize("dependent", [False, True])
+def test_a_large_fit_makes_no_copy_of_the_data(dependent):
+    X = np.random.default_rng(0).normal(1e6, size=(60_000, 20))
+    X[:, 0] = X[:, int(dependent)]
+    tracemalloc.start()
+    sl.LinearRegression().fit(X, X[:, 2]).predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes / 2
+
+
+@pytest.mark.parametrize(
+    ("change", "model", "message"),
+    [
+        ({"alpha": -1}, sl.Ridge(), "alpha must be .* at least 0"),
+        ({"alpha": np.nan}, sl.PolynomialRegression(), "alpha must be"),
+        ({"fit_intercept": "False"}, sl.LinearRegression(), "fit_intercept must be"),
+        ({"alphas": [1, -1]}, sl.RidgeCV(), "alphas must be .* at least 0"),
+        ({"alphas": []}, sl.RidgeCV(), "alphas .* Pass a list"),
+        ({"degree": 1.5}, sl.PolynomialRegression(), "degree must be a whole number"),
+        ({"degree": 10**9}, sl.PolynomialRegression(), "limits are"),
+    ],
+)
+def test_a_refused_fit_leaves_the_model_as_it_was(change, model, message):
+    before = model.fit([[0], [1], [3]], [1, 2, 0]).predict([[2]])
+    with pytest.raises(ValueError, match=message):
+        model.set_params(**change).fit([[0, 1], [5, 2]], [7, 8])
+    assert model.predict([[2]]) == before
+
+
+def test_impossible_data():
+    with pytest.raises(ValueError, match="2 rows or more"):
+        sl.RidgeCV().fit([[1]], [1])
+    with pytest.raises(ValueError, match="Rescale"):
+        sl.LinearRegression().fit([[0], [1e-200]], [0, 1e200])
