@@ -18,7 +18,7 @@ ALT = (
 )
 CONTROLS = {
     "coins": Slider("Coins $M$", COINS, start=1000),
-    "tosses": Slider("Tosses of each, $N$", [10, 25, 50, 100, 250], start=25),
+    "tosses": Slider("Tosses of each, $N$", [10, 25, 50, 100, 250], start=100),
     "sample": Sample(8, "Toss again"),
 }
 SHARE = Axis(r"share of heads, $\Ein$", -0.06, 1.06, ticks=[0, 0.25, 0.5, 0.75, 1])
@@ -36,6 +36,12 @@ def chance_best_strays(coins: int, tosses: int, epsilon: float) -> float:
     chance = np.array([comb(tosses, k) / 2**tosses for k in range(tosses + 1)])
     tail = chance[np.arange(tosses + 1) / tosses < 0.5 - epsilon].sum()
     return float(1 - (1 - tail) ** coins + tail**coins)  # some coin is low, or all are high
+
+
+def percent(chance: float) -> str:
+    if 0 < chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 def view(coins: int, tosses: int, sample: int) -> View:
@@ -67,7 +73,7 @@ def view(coins: int, tosses: int, sample: int) -> View:
     }
     note = (
         r"Every coin has $\Eout = 0.5$. The exact chance that the best one leaves the range for "
-        f"one coin is {chance_best_strays(coins, tosses, one):.1%}, and the range for all, "
-        f"{chance_best_strays(coins, tosses, every):.1%}."
+        f"one coin is {percent(chance_best_strays(coins, tosses, one))}. For the range for all "
+        f"it is {percent(chance_best_strays(coins, tosses, every))}."
     )
     return View([panel], readout, note)

@@ -8,7 +8,7 @@ import numpy as np
 import sl_core as sl
 from _tooling.lab import Axis, Panel, Slider, View
 
-DEGREES, SIZES, ROUNDS = range(8), [10, 15, 20, 30, 50, 100, 200], 400
+DEGREES, SIZES, ROUNDS = range(8), [8, 10, 15, 20, 30, 50, 100, 300], 400
 GRID = np.arange(-0.999, 1, 0.002)[:, None]
 
 TITLE = "Complexity and noise"
@@ -18,11 +18,11 @@ ALT = (
 )
 CONTROLS = {
     "degree": Slider("Degree $p$", DEGREES, start=5),
-    "noise": Slider(r"Noise $\sigma$", [0, 0.25, 0.5, 0.75], start=0.5),
+    "noise": Slider(r"Noise $\sigma$", [0, 0.1, 0.25, 0.5, 1], start=0.5),
     "n": Slider("Examples $N$", SIZES, start=20),
 }
-ERROR = Axis("median error", 0, 1.5, ticks=[0, 0.5, 1, 1.5])
-EXAMPLES = Axis("examples $N$", 9, 220, log=True, ticks=[10, 20, 50, 100, 200])
+ERROR = Axis("median error", 0, 2, ticks=[0, 0.5, 1, 1.5, 2])
+EXAMPLES = Axis("examples $N$", 7.5, 330, log=True, ticks=[10, 30, 100, 300])
 DEGREE = Axis("degree $p$", -0.4, 7.4, ticks=DEGREES)
 
 
@@ -44,6 +44,11 @@ def approximation_error(degree: int) -> float:
     return sl.mean_squared_error(f, sl.PolynomialRegression(degree).fit(GRID, f).predict(GRID))
 
 
+def shorten(error: float) -> str:
+    """The median of wild fits is itself uncertain, so give a large one to a single digit."""
+    return f"{error:.3f}" if error < 2 else f"about {float(f'{error:.0e}'):,.0f}"
+
+
 def view(degree: int, noise: float, n: int) -> View:
     result, at = curve(degree, noise), SIZES.index(n)
     e_in, e_out = result.e_in.median, result.e_out.median
@@ -52,7 +57,7 @@ def view(degree: int, noise: float, n: int) -> View:
     by_size = Panel(EXAMPLES, ERROR, f"Degree {degree}, at every $N$", shape=1.15)
     low, high = np.minimum(result.e_out.quantile([0.1, 0.9]), 20)  # far above the panel
     by_size.band(SIZES, low, high, "C3", r"10% to 90% of $\Eout$")
-    by_size.line([9, 220], [plateau, plateau], "gray", "thin", "plateau")
+    by_size.line([7.5, 330], [plateau, plateau], "gray", "thin", "plateau")
     by_size.line(SIZES, e_out, "C3", label=r"$\Eout$")
     by_size.line(SIZES, e_in, "C2", "dashed", r"$\Ein$")
     by_size.dots(n, [e_in[at], e_out[at]], label="your choice")
@@ -68,7 +73,7 @@ def view(degree: int, noise: float, n: int) -> View:
 
     readout = {
         r"Median $\Ein$": f"{e_in[at]:.3f}",
-        r"Median $\Eout$": f"{e_out[at]:.3f}",
+        r"Median $\Eout$": shorten(e_out[at]),
         "Plateau": f"{plateau:.3f}",
         "Best degree": f"{best}",
     }

@@ -33,6 +33,12 @@ def test_the_best_coin_breaks_the_bound_for_one_and_keeps_the_bound_for_all(toss
     assert all(chances(coins, tosses)[1] <= 0.05 for coins in lab.COINS)
 
 
+def test_the_lab_opens_with_the_best_coin_between_the_two_ranges():
+    start = {name: control.values[control.start] for name, control in lab.CONTROLS.items()}
+    _, best, one, every = map(float, lab.view(**start).readout.values())
+    assert one < 0.5 - best < every
+
+
 @pytest.mark.parametrize("sample", lab.CONTROLS["sample"].values)
 def test_coins_lower_the_best_error_and_tosses_raise_it(sample):
     def best(coins, tosses):

@@ -18,7 +18,7 @@ def test_the_plateau_is_the_noise_plus_the_error_of_the_best_polynomial(degree, 
     assert shown("Plateau", degree, noise, 20) == pytest.approx(bias + noise**2, abs=0.00051)
 
 
-@pytest.mark.parametrize(("degree", "noise", "n"), [(1, 0.25, 10), (5, 0.5, 20), (7, 0.75, 100)])
+@pytest.mark.parametrize(("degree", "noise", "n"), [(1, 0.25, 10), (5, 0.5, 20), (7, 1, 100)])
 def test_half_of_fresh_fits_fall_below_each_median(degree, noise, n):
     rng, grid, rounds = np.random.default_rng(1), lab.GRID[:, 0], 2000
     errors = []
