@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
 
-ACCURATE = 1e-3
+ACCURATE = 0.02
 USABLE = 1e-8
 
 

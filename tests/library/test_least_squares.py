@@ -118,7 +118,9 @@ def test_ridge_equals_exact_arithmetic(seed, N, d, span, alpha):
     b, w = exact_ridge(X, y, alpha)
     model = sl.Ridge(alpha).fit(X, y)
     assert_allclose(model.predict(X), (b + fractions(X) @ w).astype(float), atol=1e-9)
-    assert_allclose(model.coef_, w.astype(float), atol=1e-9 * float(max(abs(w))))
+    # Ridge has w = Xᵀr / α, so rounding the residuals r moves a weight by about ε|x| / α.
+    rounding = 1e-14 * np.ptp(X, axis=0) / alpha * (np.ptp(X, axis=0) ** 2 < alpha) if alpha else 0
+    assert (abs(model.coef_ - w.astype(float)) <= 1e-9 * float(max(abs(w))) + rounding).all()
     assert_allclose(model.coef_ * np.ptp(X, axis=0), w.astype(float) * np.ptp(X, axis=0), atol=1e-8)
 
 

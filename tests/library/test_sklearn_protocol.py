@@ -19,6 +19,7 @@ EXPORTS = [getattr(sl, name) for name in sl.__all__]
 ESTIMATORS = [kind for kind in EXPORTS if isinstance(kind, type) and issubclass(kind, Estimator)]
 ARGUMENTS = {
     sl.ThresholdFeatures: {"below": (0,), "above": (0.5,)},
+    sl.Pocket: {"max_updates": 200, "random_state": 0},
     sl.Perceptron: {"max_updates": 1000},  # many of the checks use data that no line separates
 }
 EXEMPT = {
