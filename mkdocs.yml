@@ -23,6 +23,11 @@ nav:
       - chapters/13-vc-dimension.md
       - chapters/14-validation.md
       - chapters/15-credit-case-study.md
+  - Worked examples: # run by mkdocs-jupyter, which docs/_tooling/kernel.py calls
+      - notebooks/ridge.md
+      - notebooks/digits.md
+      - notebooks/sine.md
+      - notebooks/your-table.md
   - Appendices:
       - appendix/notation.md
       - appendix/glossary.md
@@ -71,6 +76,7 @@ theme:
 
 extra_css:
   - assets/book.css
+  - assets/downloads.css
   - assets/exercises/answers.css
   - assets/labs/lab.css
   - assets/print.css

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
 CHAPTERS = sorted((ROOT / "docs/chapters").glob("*.md"))
+NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.md"))
 CONFIG = """\
 INHERIT: real.yml
 nav: null

@@ -1,17 +1,19 @@
 """Executes all the pages and labs: from the cache where it can, and otherwise side by side."""
 
+import json
 import os
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from _tooling.cache import Cache, refresh_bytecode
 from _tooling.errors import PageError, blame
-from _tooling.page import Page, parse, parse_lab
+from _tooling.page import Page, Step, parse, parse_lab
 from _tooling.render import ExecutedPage
-from _tooling.runner import run
+from _tooling.runner import Result, run
 
 
 def read(path: Path) -> Page:
@@ -21,6 +23,22 @@ def read(path: Path) -> Page:
         except UnicodeDecodeError:
             raise PageError("this file is not UTF-8. Save it as UTF-8.") from None
         return parse_lab(path.stem, source) if path.suffix == ".py" else parse(source)
+
+
+def run_page(page: Page, path: Path) -> list[Result]:
+    """Run a page's steps. A notebook's go to a kernel, and share one time limit."""
+    if not (page.is_notebook and page.steps):
+        return run(page, path)
+    cells = [(step.line, step.code) for step in page.steps]
+    steps = [
+        Step(0, "start", "import json\nfrom _tooling.kernel import run_notebook"),
+        Step(0, "continue", f"report = json.dumps(run_notebook({str(path)!r}, {cells!r}))"),
+        Step(1, "value", "report"),
+    ]
+    report = json.loads(run(replace(page, steps=steps), path)[-1].text)
+    if "error" in report:
+        raise PageError(report["error"], report["line"])
+    return [Result(**result) for result in report["results"]]
 
 
 def execute(
@@ -47,7 +65,7 @@ def execute(
         started = time.monotonic()
         try:
             with blame(path):
-                results = run(stale[path], path)
+                results = run_page(stale[path], path)
                 cache.store(stale[path], path, results)
                 return ExecutedPage(stale[path], results)
         except PageError as error:

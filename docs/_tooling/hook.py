@@ -15,7 +15,7 @@ from mkdocs.utils.meta import get_data
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # MkDocs loads this file outside its package
 
-from _tooling import labs, pyodide
+from _tooling import downloads, labs, pyodide
 from _tooling.answers import Answers
 from _tooling.book import execute
 from _tooling.cache import Cache
@@ -60,7 +60,11 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     if isinstance(outcome := outcomes[path], ExecutedPage):
         try:
             with blame(path):
-                return get_data(outcome.markdown())[0]
+                text, source = get_data(outcome.markdown())[0], page.file.src_uri
+                fences = tuple(outcome.page.fences)
+                for uri, content in downloads.files(text, fences, source, config.site_url).items():
+                    files.append(File.generated(config, uri, content=content))
+                return downloads.offer(text, source)
         except PageError as error:
             outcomes[path] = error
             _fail(error)

@@ -1,7 +1,7 @@
 """The one parser. pytest and the build both read a page through `parse`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,7 @@ from _tooling.maths import to_mathml
 from _tooling.prose import VALUE_IN_FORMULA, fill_values, formulas
 
 FIGURE = re.compile(r"^(?P<indent>[ \t]*)!!! ?figure\b(?P<alt>.*)\n*(?P<caption>.*)", re.MULTILINE)
+JUPYTEXT = re.compile(r"---\s+jupyter:")  # the header of a notebook that is kept as Markdown
 
 
 class Step(NamedTuple):
@@ -35,6 +36,10 @@ class Page:
     @property
     def blocks(self) -> list[Fence]:
         return [fence for fence in self.fences if fence.language == "python"]
+
+    @property
+    def is_notebook(self) -> bool:
+        return bool(JUPYTEXT.match(self.prose))
 
     def chain(self, block: Fence) -> list[Fence]:
         """Return the blocks that must run for `block` to run, itself last."""
@@ -66,6 +71,8 @@ def parse(source: str) -> Page:
     for fence in fences:
         lines[fence.line - 1 : fence.end] = _stand_in(fence)
     prose = "\n".join(lines)
+    if JUPYTEXT.match(prose):
+        fences = _as_one_chain(fences)
 
     for line, tex in formulas(prose):
         to_mathml(VALUE_IN_FORMULA.sub("0", tex), line=line)
@@ -90,6 +97,12 @@ def parse_lab(name: str, source: str) -> Page:
         Step(1, "value", f"tabulate({name!r}, globals())"),
     ]
     return Page(source, "", [], steps, [], [])
+
+
+def _as_one_chain(fences: list[Fence]) -> list[Fence]:
+    """In a notebook each cell continues the one above it."""
+    later = [fence for fence in fences if fence.language == "python"][1:]
+    return [replace(f, flags=f.flags | {"continuation"}) if f in later else f for f in fences]
 
 
 def _check_solutions_stand_apart(page: Page) -> None:

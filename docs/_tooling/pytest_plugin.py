@@ -12,11 +12,10 @@ from markdown_it.token import Token
 from pytest_markdown_docs._runners import DefaultRunner, register_runner
 from pytest_markdown_docs.definitions import FenceTestDefinition
 
-from _tooling.book import read
+from _tooling.book import read, run_page
 from _tooling.errors import PageError, blame
 from _tooling.page import parse
 from _tooling.render import ExecutedPage
-from _tooling.runner import run
 
 
 class Parser:
@@ -45,7 +44,7 @@ def first_error(path: Path) -> PageError | None:
     page = read(path)
     try:
         with blame(path):
-            ExecutedPage(page, run(page, path)).markdown()
+            ExecutedPage(page, run_page(page, path)).markdown()
     except PageError as error:
         return error
     return None
