@@ -6,6 +6,8 @@ rounding level. Above `USABLE`, solving once more for the residuals brings it th
 answer is marked as not to be trusted. Every array has a first axis of rounds, one to a data set.
 """
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -108,10 +110,10 @@ def _scaled(gram: Floats, penalty: Floats, squares: Floats) -> tuple[Floats, Flo
 
 def _smallest_eigenvalue(A: Floats) -> Floats:
     """Return a lower bound. A − λI has a Cholesky factor only if every eigenvalue exceeds λ."""
-    lowered = A.copy()
-    np.einsum("rii->ri", lowered)[:] -= ACCURATE
-    try:
-        np.linalg.cholesky(lowered)
-    except np.linalg.LinAlgError:
-        return np.linalg.eigvalsh(A)[:, 0].astype(np.float64)
-    return np.full(len(A), ACCURATE)
+    for bound in (ACCURATE, (ACCURATE * USABLE) ** 0.5):
+        lowered = A.copy()
+        np.einsum("rii->ri", lowered)[:] -= bound
+        with suppress(np.linalg.LinAlgError):
+            np.linalg.cholesky(lowered)
+            return np.full(len(A), bound)
+    return np.linalg.eigvalsh(A)[:, 0].astype(np.float64)

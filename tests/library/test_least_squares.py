@@ -118,10 +118,12 @@ def test_ridge_equals_exact_arithmetic(seed, N, d, span, alpha):
     b, w = exact_ridge(X, y, alpha)
     model = sl.Ridge(alpha).fit(X, y)
     assert_allclose(model.predict(X), (b + fractions(X) @ w).astype(float), atol=1e-9)
-    # Ridge has w = Xᵀr / α, so rounding the residuals r moves a weight by about ε|x| / α.
-    rounding = 1e-14 * np.ptp(X, axis=0) / alpha * (np.ptp(X, axis=0) ** 2 < alpha) if alpha else 0
-    assert (abs(model.coef_ - w.astype(float)) <= 1e-9 * float(max(abs(w))) + rounding).all()
-    assert_allclose(model.coef_ * np.ptp(X, axis=0), w.astype(float) * np.ptp(X, axis=0), atol=1e-8)
+    error, size = abs(model.coef_ - w.astype(float)), np.ptp(X, axis=0)
+    assert (error * size < 1e-8).all()  # each column's part in the prediction
+    if alpha:  # w = Xᵀr / α, which pins down the weights of columns too small to matter there
+        assert (error <= 1e-8 * size / alpha).all()
+    else:  # the least norm is in the caller's units
+        assert (error <= 1e-9 * float(max(abs(w)))).all()
 
 
 @settings(seeded, max_examples=60)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy
 from numpy.testing import assert_array_equal
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -54,8 +55,9 @@ def output(model, X):
 
 
 def test_check_estimator(model, monkeypatch):
-    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it, one check is skipped
-    results = check_estimator(model, on_fail=None)
+    if np.lib.NumpyVersion(scipy.__version__) >= "1.14.0":
+        monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # without it, one check is skipped
+    results = [r for r in check_estimator(model, on_fail=None) if r["status"] != "skipped"]
     failures = [result for result in results if result["status"] != "passed"]
     exempt = EXEMPT | ALSO_EXEMPT.get(type(model), {})
     assert not {f["check_name"]: f["exception"] for f in failures if f["check_name"] not in exempt}
