@@ -114,6 +114,6 @@ def _smallest_eigenvalue(A: Floats) -> Floats:
         lowered = A.copy()
         np.einsum("rii->ri", lowered)[:] -= bound
         with suppress(np.linalg.LinAlgError):
-            np.linalg.cholesky(lowered)
-            return np.full(len(A), bound)
+            if not np.isnan(np.linalg.cholesky(lowered)[:, -1, -1]).any():  # Pyodide does not raise
+                return np.full(len(A), bound)
     return np.linalg.eigvalsh(A)[:, 0].astype(np.float64)
