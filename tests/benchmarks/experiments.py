@@ -1,0 +1,125 @@
+"""The experiments, beside the same experiments written as loops over scikit-learn's models."""
+
+from functools import partial
+
+import numpy as np
+from data import linear, separable, sine
+from measure import Pair, compare
+from sklearn import linear_model, neighbors
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+
+import sl_core as sl
+
+ROUNDS, LOOPED = 5000, 100  # the loop runs fewer rounds, and its time is scaled up
+NOISE = 0.3
+
+
+def loop(model, d, n, rng):
+    """Yield each round's fit, its data, and its errors at the test inputs."""
+    Q = np.linspace(-0.995, 0.995, 200)[:, None] if d == 1 else rng.uniform(-1, 1, (1000, d))
+    f = sine(Q)
+    for _ in range(LOOPED):
+        X = rng.uniform(-1, 1, (n, d))
+        y = sine(X) + NOISE * rng.normal(size=n)
+        yield model.fit(X, y), X, y, model.predict(Q) - f
+
+
+def looped_variances(model, d, n):
+    errors = np.array([error for *_, error in loop(model, d, n, np.random.default_rng(0))])
+    return np.mean((errors - errors.mean(axis=0)) ** 2, axis=1)
+
+
+def looped_curve(model, d, sizes):
+    rng = np.random.default_rng(0)
+    return [
+        [
+            (np.mean((g.predict(X) - y) ** 2), np.mean(error**2) + NOISE**2)
+            for g, X, y, error in loop(model, d, n, rng)
+        ]
+        for n in sizes
+    ]
+
+
+def within_chance(mean, values, axis=0):
+    """Say whether a mean is within five standard errors of that of the loop's values."""
+    error = np.std(values, axis=axis) / LOOPED**0.5
+    return np.all(np.abs(mean - np.mean(values, axis=axis)) < 5 * error)
+
+
+def simulations():
+    cubic = make_pipeline(PolynomialFeatures(3), linear_model.LinearRegression())
+    for name, ours, peer, d, n in [
+        ("line", sl.LinearRegression(), linear_model.LinearRegression(), 1, 10),
+        ("ridge", sl.Ridge(), linear_model.Ridge(), 1, 10),
+        ("cubic", sl.PolynomialRegression(3), cubic, 1, 40),
+        ("least squares", sl.LinearRegression(), linear_model.LinearRegression(), 5, 100),
+        ("ridge", sl.Ridge(), linear_model.Ridge(), 5, 100),
+    ]:
+        oracle, sizes = sl.Oracle(sine, NOISE, sl.Uniform(d)), [n, 2 * n]
+        yield Pair(
+            f"`bias_variance`, {name}, {n} × {d}",
+            partial(sl.bias_variance, ours, oracle, n, ROUNDS, 0),
+            partial(looped_variances, peer, d, n),
+            target=100,
+            agree=lambda result, values: within_chance(result.variance, values),
+            share=LOOPED / ROUNDS,
+        )
+        yield Pair(
+            f"`learning_curve`, {name}, {n} and {2 * n} × {d}",
+            partial(sl.learning_curve, ours, oracle, sizes, ROUNDS, 0),
+            partial(looped_curve, peer, d, sizes),
+            target=100,
+            agree=lambda c, values: within_chance(np.c_[c.e_in.mean, c.e_out.mean], values, 1),
+            share=LOOPED / ROUNDS,
+        )
+
+
+def validations():
+    for name, ours, peer, (X, y), folds in [
+        (
+            "least squares",
+            sl.LinearRegression(),
+            linear_model.LinearRegression(),
+            linear(100, 5),
+            5,
+        ),
+        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(100, 5), 10),
+        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(100, 5), 100),
+        (
+            "least squares",
+            sl.LinearRegression(),
+            linear_model.LinearRegression(),
+            linear(50_000, 50),
+            5,
+        ),
+        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(200_000, 50), 5),
+        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(200, 5000), 5),
+        ("kNN", sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier(), separable(100, 5), 5),
+        (
+            "kNN",
+            sl.KNeighborsClassifier(),
+            neighbors.KNeighborsClassifier(),
+            separable(5000, 16),
+            5,
+        ),
+    ]:
+        N, d = X.shape
+        fold_of = np.arange(N) if folds == N else np.random.default_rng(0).permutation(N) % folds
+        splits = [
+            (np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)
+        ]
+        scoring, best = ("accuracy", 1) if name == "kNN" else ("neg_mean_squared_error", 0)
+        yield Pair(
+            f"`cross_val_error`, {name}, {N:,} × {d:,}, {folds} folds",
+            partial(sl.cross_val_error, ours, X, y, folds, 0),
+            partial(cross_val_score, peer, X, y, cv=splits, scoring=scoring),
+            target=5,
+            agree=lambda errors, scores, best=best: np.allclose(errors, best - scores),
+        )
+
+
+def report():
+    compare(f"Experiments of {ROUNDS:,} rounds (target 100×)", simulations())
+    compare("Cross-validation (target 5×)", validations())

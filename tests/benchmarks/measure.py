@@ -1,0 +1,106 @@
+"""Timing, weighing and comparing jobs. A job is a function with no arguments."""
+
+import re
+import time
+import tracemalloc
+from collections.abc import Callable
+from statistics import geometric_mean
+from typing import NamedTuple
+
+import numpy as np
+
+PATIENCE = 0.2  # seconds for which each job is repeated
+
+clock = time.perf_counter
+pattern = ""
+disagreements = []
+
+
+def close(ours, theirs, tolerance=1e-6):
+    return np.abs(ours - theirs).max() <= tolerance * np.abs(theirs).max()
+
+
+class Pair(NamedTuple):
+    """One job done both ways. `theirs` may do only a `share` of it, and is then scaled up."""
+
+    name: str
+    ours: Callable
+    theirs: Callable
+    target: float = 2
+    agree: Callable = close
+    share: float = 1
+    blas: Callable | None = None  # the one matrix product in which both spend their time
+
+
+def wanted(name):
+    return re.search(pattern, name, re.IGNORECASE)
+
+
+def best_times(*jobs):
+    """Return the least seconds for each job. They take turns, so that a busy spell hits all."""
+    times = [[] for _ in jobs]
+    for turn in range(1, 4):
+        for job, taken in zip(jobs, times, strict=True):
+            while sum(taken) < PATIENCE * turn / 3 or (len(taken) < turn and sum(taken) < 1):
+                started = clock()
+                job()
+                taken.append(clock() - started)
+    return [min(taken) for taken in times]
+
+
+def weigh(job):
+    """Return the answer, and the peak bytes in arrays and objects. Workspace in C is not seen."""
+    tracemalloc.start()
+    answer = job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return answer, peak
+
+
+def duration(seconds):
+    value, unit = (seconds, "s") if seconds >= 0.9995 else (seconds * 1000, "ms")
+    return f"{value:.3g} {unit}"
+
+
+def megabytes(size):
+    return f"{size / 1e6:.1f}"
+
+
+def ratio(value, target=0):
+    return f"{value:,.{1 if value < 20 else 0}f}×" + (" (short)" if value < target else "")
+
+
+def row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(title, first, *columns):
+    print(f"\n### {title}\n")
+    row(first, *columns)
+    row("---", *["---:"] * len(columns))
+
+
+def compare(title, pairs):
+    """Print a table of the pairs, with the geometric mean of their ratios."""
+    heading(title, "Job", "sl_core", "scikit-learn", "Ratio", "Peak MB", "Peer's MB", "BLAS alone")
+    ratios = []
+    for pair in pairs:
+        if not wanted(pair.name):
+            continue
+        ours, theirs, *blas = best_times(*filter(None, [pair.ours, pair.theirs, pair.blas]))
+        (answer, peak), (their_answer, their_peak) = weigh(pair.ours), weigh(pair.theirs)
+        agree = pair.agree(answer, their_answer)
+        if not agree:
+            disagreements.append(pair.name)
+        ratios.append(theirs / pair.share / ours)
+        row(
+            pair.name + ("" if agree else " **(the answers differ)**"),
+            duration(ours),
+            duration(theirs / pair.share),
+            ratio(ratios[-1], pair.target),
+            megabytes(peak),
+            megabytes(their_peak),
+            "".join(map(duration, blas)),
+        )
+    if ratios:
+        row("**Geometric mean**", "", "", f"**{ratio(geometric_mean(ratios))}**", "", "", "")
