@@ -6,7 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, Labels, as_matrix, as_vector, check_same_length, column_names
+from sl_core.checks import (
+    Floats,
+    Labels,
+    as_classes,
+    as_matrix,
+    as_vector,
+    check_same_length,
+    column_names,
+)
 from sl_core.metrics import error_rate, mean_squared_error
 
 
@@ -103,7 +111,9 @@ class Classifier(Estimator):
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the accuracy: the share of rows classified correctly."""
-        return 1 - error_rate(y, self.predict(X))
+        predictions, known = self.predict(X), set(self.classes_.tolist())
+        familiar = set(as_classes(y)[0].tolist()) <= known  # then y cannot be in another coding
+        return 1 - error_rate(y, predictions, self.classes_ if familiar else None)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags

@@ -28,6 +28,7 @@ def check(function: Callable[..., Any], cases: Mapping[str, tuple[Sequence[Any],
     """
     if not cases:
         raise ValueError("cases is empty. Pass at least one, as {'name': (arguments, expected)}.")
+    subject = getattr(function, "__name__", "the function")
     for name, (arguments, expected) in cases.items():
         try:
             result = function(*copy.deepcopy(arguments))
@@ -36,12 +37,12 @@ def check(function: Callable[..., Any], cases: Mapping[str, tuple[Sequence[Any],
             outcome = f"returned {_show(result)}"
         except Exception as error:
             outcome = f"raised {type(error).__name__}: {error}"
-        print(f"Not yet. This case fails: {name}.")
+        print(f"{subject} fails on this case: {name}")
         print(f"  given    {', '.join(map(_show, arguments))}")
         print(f"  expected {_show(expected)}")
         print(f"  it {outcome}")
         return False
-    print(f"All {len(cases)} cases pass.")
+    print(f"{subject} passes all {len(cases)} cases")
     return True
 
 

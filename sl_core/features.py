@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, as_count, as_matrix, as_vector
+from sl_core.checks import Floats, as_count, as_flag, as_matrix, as_vector
 from sl_core.estimator import Transformer
 from sl_core.monomials import count_monomials, monomials
 
@@ -65,10 +65,16 @@ class StandardScaler(Transformer):
     assert scaler.transform([[40, 7]]).tolist() == [[2, 0]]
     ```
 
+    Args:
+        with_mean: If false, only divide by $\sigma$, so that 0 stays 0.
+
     Attributes:
         mean_: The mean $\mu$ of each column.
         scale_: The standard deviation $\sigma$ of each column, or 1 for a constant one.
     """
+
+    def __init__(self, with_mean: bool = True) -> None:
+        self.with_mean = with_mean
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Measure the mean and the spread of each column. y is ignored."""
@@ -90,6 +96,8 @@ class StandardScaler(Transformer):
 
     def transform(self, X: ArrayLike) -> Floats:
         """Return X in standard deviations from the mean."""
+        if not as_flag(self.with_mean, "with_mean"):
+            return self._query(X) / self.scale_
         Z = self._query(X) - self.mean_
         Z -= self._lost
         Z /= self.scale_

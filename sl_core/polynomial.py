@@ -58,7 +58,7 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
         plain = _plain_fit(X[tied], y[tied], degree, 0)
         # The least norm only breaks ties. It must not cost the fit, as it would where rounding
         # has made the plain powers dependent.
-        rounding = 1e4 * EPSILON * (np.abs(plane.w).sum(axis=1) + np.abs(plane.height))
+        rounding = 1e4 * EPSILON * np.abs(y).max(axis=1)
         allowed = _misfit(moved, X, y) + 1e-7 * np.ptp(y, axis=1) + rounding
         as_good = _misfit(plain, X[tied], y[tied]) <= allowed[tied]
         chosen = tied[as_good]
@@ -88,7 +88,9 @@ class PolynomialRegression(Regressor):
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the
-    least norm in the moved $x$.
+    least norm in the moved $x$. Predictions are right to about $10^{-15}$ of the polynomial's
+    largest value over the range of X, which matters only for a curve that swings enormously
+    between its examples, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
 
     ```python
     import sl_core as sl

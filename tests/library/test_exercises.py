@@ -27,7 +27,7 @@ def test_results_are_compared_by_content(result, expected, passes):
 def test_the_failing_case_is_named_with_its_error(capsys):
     assert not sl.check(lambda x: 1 / x, {"one": ([1], 1), "zero": ([0], 0)})
     report = capsys.readouterr().out
-    assert "fails: zero" in report
+    assert "fails on this case: zero" in report
     assert "ZeroDivisionError" in report
 
 

@@ -62,3 +62,15 @@ def test_thresholds_are_strict_and_grouped_by_input():
 def test_bad_thresholds_are_named(below):
     with pytest.raises(ValueError, match="below"):
         sl.ThresholdFeatures(below=below).fit([[1]])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tie_between_polynomials_does_not_cost_the_fit(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.random((15, 1)), rng.normal(size=15)
+    assert np.abs(sl.PolynomialRegression(20).fit(X, y).predict(X) - y).max() < 1e-6
+
+
+def test_scaling_without_centring():
+    scaler = sl.StandardScaler(with_mean=False)
+    assert scaler.fit_transform([[10], [30]]).tolist() == [[1], [3]]

@@ -123,3 +123,10 @@ def test_cost_needs_to_know_the_positive_class():
     for y, positive in (["a", "a"], None), (["a", "b"], "c"), (["a", "a"], 1), ([1, 2, 3], None):
         with pytest.raises(ValueError, match="positive"):
             sl.cost_at_threshold(y, range(len(y)), 0.5, positive=positive)
+
+
+def test_a_classifier_scores_a_sample_in_which_classes_are_missing():
+    model = sl.KNeighborsClassifier(1).fit([[0], [1], [2]], ["a", "b", "c"])
+    assert model.score([[0], [0], [2], [2]], ["a", "a", "b", "b"]) == 0.5
+    with pytest.raises(ValueError, match="two codings"):
+        model.score([[0], [1]], [0, 1])

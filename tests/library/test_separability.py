@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import sl_core as sl
@@ -151,6 +151,7 @@ def test_margin_of_two_points(c):
     st.sampled_from([1, 1e-150, 1e-5, 1e6, 1e150, (1e-100, 1e100)]),
     st.sampled_from([0, 1e3, 1e9]),
 )
+@example(57203, 1, 1e9)
 def test_margin_agrees_with_exact_arithmetic(seed, scale, offset):
     rng = np.random.default_rng(seed)
     X = rng.integers(-4, 5, size=(6, 2))
@@ -159,7 +160,9 @@ def test_margin_agrees_with_exact_arithmetic(seed, scale, offset):
     w, gamma = sl.max_margin(X, y)
     assert float(Fraction(gamma) ** 2 / exact_squared_margin(X, y)) == pytest.approx(1, rel=1e-8)
     assert w @ w == pytest.approx(1)
-    assert min(y * (w[0] + X @ w[1:])) == pytest.approx(gamma, rel=1e-3, abs=0)
+    # Even the exact w, once rounded to floats, has scores that are off by this much.
+    rounding = 2 * np.finfo(float).eps * np.max(abs(w[0]) + np.abs(X) @ np.abs(w[1:]))
+    assert min(y * (w[0] + X @ w[1:])) == pytest.approx(gamma, rel=1e-8, abs=rounding)
 
 
 def test_a_thin_margin_in_large_data_is_refused():

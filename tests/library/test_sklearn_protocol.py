@@ -27,14 +27,9 @@ EXEMPT = {
     "check_estimators_unfitted": "demands scikit-learn's own NotFittedError class",
     "check_supervised_y_2d": "demands scikit-learn's own DataConversionWarning class",
 }
-WITH_MEAN = "takes any class of this name for scikit-learn's own, and sets its with_mean"
 ALSO_EXEMPT = {
     sl.KNeighborsClassifier: {
         "check_classifiers_train": "demands that a tied vote go to the first class, not the nearest"
-    },
-    sl.StandardScaler: {
-        "check_estimator_sparse_array": WITH_MEAN,
-        "check_estimator_sparse_matrix": WITH_MEAN,
     },
 }
 

@@ -28,7 +28,7 @@ def test_a_starter_fails_its_cases_and_its_solution_checks_a_wrong_answer_too(pa
     coding = [part.split('<details class="solution"') for part in parts if "sl.check(" in part]
     assert coding
     for question, solution in coding:
-        assert "<samp>Not yet" in question
+        assert re.search(r"<samp>\w+ fails on this case", question)
         assert "assert sl.check(" in solution
         assert "assert not sl.check(" in solution
-        assert re.search(r"All \d+ cases pass", solution)
+        assert re.search(r"passes all \d+ cases", solution)
