@@ -12,6 +12,18 @@ from fractions import Fraction
 
 from sl_core.checks import as_count, as_number
 
+__all__ = [
+    "consistent_sample_size",
+    "hoeffding",
+    "hoeffding_margin",
+    "hoeffding_sample_size",
+    "sauer",
+    "union",
+    "vc",
+    "vc_margin",
+    "vc_sample_size",
+]
+
 MAX_SAUER_DIGITS = 20_000
 MAX_SUMMED_TERMS = 1000
 

@@ -16,6 +16,8 @@ from sl_core.outlines import outline
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+__all__ = ["curve", "line", "points", "regions"]
+
 MARKERS = "oXs^DvP*<>"  # one to each of the colours C0 to C9
 PAIRS: list[Any] = [(-1, 1), (0, 1), ("bad", "good"), ("nonspam", "spam")]  # (negative, positive)
 
