@@ -1,0 +1,55 @@
+"""Prints the book to one PDF with Chromium: `uv run docs/_tooling/pdf.py [book.pdf]`."""
+
+import io
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
+
+TOOLING = Path(__file__).resolve().parent
+
+
+def print_book(site: Path) -> bytes:
+    """Return the PDF of a built site."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        sys.exit("The PDF is printed by Chromium. Install it, so that chromium is on your PATH.")
+    pages = {
+        path.relative_to(site).as_posix().removesuffix("index.html"): path.read_text("utf-8")
+        for path in site.rglob("index.html")
+    }
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        tab = browser.new_page(color_scheme="light")
+        tab.route("**/*.js", lambda route: route.abort())  # labs keep their static pictures
+        tab.goto((site / "index.html").as_uri())
+        tab.add_script_tag(path=TOOLING / "pdf.js")
+        tab.evaluate("pages => bind(pages)", pages)
+
+        def printed() -> bytes:
+            return tab.pdf(
+                prefer_css_page_size=True, print_background=True, outline=True, tagged=True
+            )
+
+        # A browser cannot say on which page a heading falls, but a first print can.
+        draft = PdfReader(io.BytesIO(printed()))
+        indices = {
+            name.removeprefix("/"): draft.get_destination_page_number(destination)
+            for name, destination in draft.named_destinations.items()
+        }
+        tab.evaluate("indices => fillPageNumbers(indices)", indices)
+        return printed()
+
+
+if __name__ == "__main__":
+    target = Path(sys.argv[1] if sys.argv[1:] else "book.pdf")
+    with TemporaryDirectory() as folder:
+        build = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+        if status := subprocess.call(build, cwd=TOOLING.parents[1]):
+            sys.exit(status)
+        target.write_bytes(print_book(Path(folder)))
+    print(f"Wrote {target}")

@@ -1,0 +1,2 @@
+search:
+  boost: 0.3
