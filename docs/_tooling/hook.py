@@ -2,13 +2,14 @@
 
 import json
 import logging
+import re
 import sys
 from html import escape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import event_priority
+from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
@@ -27,6 +28,7 @@ from _tooling.render import ExecutedPage
 log = logging.getLogger("mkdocs.book")
 outcomes: dict[Path, ExecutedPage | PageError] = {}
 computed: dict[str, labs.Lab | PageError] = {}
+whole_content: dict[str, str | None] = {}
 serving = False
 
 
@@ -96,6 +98,20 @@ def on_env(env: object, config: MkDocsConfig, files: Files) -> None:
             except PageError as error:
                 _fail(error)
                 file.page.content = f"{_notice(error)}{file.page.content}"
+
+
+@event_priority(1)  # before the search index, which would spend most of a rebuild parsing them
+def _hide_drawings(context: object, /, page: Page, **_: object) -> None:
+    whole_content[page.url] = page.content
+    page.content = re.sub(r"<svg\b.*?</svg>", "", page.content or "", flags=re.DOTALL)
+
+
+@event_priority(-1)
+def _restore_drawings(context: object, /, page: Page, **_: object) -> None:
+    page.content = whole_content.pop(page.url)
+
+
+on_page_context = CombinedEvent(_hide_drawings, _restore_drawings)
 
 
 def _add_labs(files: Files, config: MkDocsConfig) -> None:
