@@ -84,9 +84,9 @@ extra_css:
 
 extra_javascript:
   - { path: assets/exercises/answers.js, type: module }
-  - { path: assets/figures.js, type: module }
   - { path: assets/labs/lab.js, type: module }
   - { path: assets/run/run.js, type: module }
+  - { path: assets/scrolling.js, type: module }
 
 extra:
   # A folder with a copy of Pyodide, to bundle for a classroom with no network
@@ -105,6 +105,7 @@ markdown_extensions:
   - toc: { permalink: true, toc_depth: 2 }
 
 plugins:
+  - meta
   - search
   - autorefs
   - mkdocstrings:

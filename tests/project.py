@@ -55,3 +55,7 @@ class Project:
 
 def python(code, info="python"):
     return f"```{info}\n{code}\n```\n\n"
+
+
+def url_of(path):
+    return path.relative_to(ROOT / "docs").as_posix().replace("index.md", "").replace(".md", "/")

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from _tooling.svg import follow_scheme
+from _tooling.svg import follow_scheme, on_white
 
 PHONE_WIDTH = 3.7  # inches: at 96 px to the inch, about the text column of a 375 px screen
 
@@ -23,7 +23,8 @@ def show(*, block: bool | None = None) -> None:
         figure = manager.canvas.figure
         wide = _to_svg(figure)
         _fit_to_phone(figure)
-        _shown.append({"wide": wide, "narrow": _to_svg(figure)})
+        narrow = follow_scheme(_to_svg(figure))
+        _shown.append({"wide": follow_scheme(wide), "narrow": narrow, "slide": on_white(wide)})
     Gcf.destroy_all()
 
 
@@ -39,8 +40,10 @@ def _to_svg(figure: Figure) -> str:
     svg = io.StringIO()
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)  # a missing glyph, or a collapsed layout
-        figure.savefig(svg, format="svg", bbox_inches="tight", pad_inches=0.04)
-    return follow_scheme(svg.getvalue())
+        figure.savefig(
+            svg, format="svg", bbox_inches="tight", pad_inches=0.04, metadata={"Date": None}
+        )
+    return svg.getvalue()
 
 
 def _fit_to_phone(figure: Figure) -> None:

@@ -4,8 +4,10 @@ import json
 import logging
 import re
 import sys
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
+from posixpath import dirname, join
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -24,6 +26,11 @@ from _tooling.errors import PageError, blame
 from _tooling.links import Links, check_links
 from _tooling.maths import Maths
 from _tooling.render import ExecutedPage
+
+NOT_WORDS = re.compile(
+    r'<(svg|pre|math(?= display)|details(?= class="(?:hint|solution|mkdocstrings)))\b.*?</\1>',
+    re.DOTALL,
+)
 
 log = logging.getLogger("mkdocs.book")
 outcomes: dict[Path, ExecutedPage | PageError] = {}
@@ -51,8 +58,7 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         _fail(*errors)
     _add_labs(files, config)
     try:
-        for uri, content in pyodide.site_files(config.extra).items():
-            files.append(File.generated(config, uri, content=content))
+        _publish(pyodide.site_files(config.extra), files, config)
     except PageError as error:
         _fail(error)
 
@@ -64,8 +70,8 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
             with blame(path):
                 text, source = get_data(outcome.markdown())[0], page.file.src_uri
                 fences = tuple(outcome.page.fences)
-                for uri, content in downloads.files(text, fences, source, config.site_url).items():
-                    files.append(File.generated(config, uri, content=content))
+                _publish(downloads.files(text, fences, source, config.site_url), files, config)
+                _publish(outcome.slides(), files, config, folder=dirname(page.file.dest_uri))
                 return downloads.offer(text, source)
         except PageError as error:
             outcomes[path] = error
@@ -100,18 +106,18 @@ def on_env(env: object, config: MkDocsConfig, files: Files) -> None:
                 file.page.content = f"{_notice(error)}{file.page.content}"
 
 
-@event_priority(1)  # before the search index, which would spend most of a rebuild parsing them
-def _hide_drawings(context: object, /, page: Page, **_: object) -> None:
+@event_priority(1)  # before the search index, which every reader downloads
+def _hide_all_but_words(context: object, /, page: Page, **_: object) -> None:
     whole_content[page.url] = page.content
-    page.content = re.sub(r"<svg\b.*?</svg>", "", page.content or "", flags=re.DOTALL)
+    page.content = re.sub(NOT_WORDS, "…", page.content or "")
 
 
 @event_priority(-1)
-def _restore_drawings(context: object, /, page: Page, **_: object) -> None:
+def _restore(context: object, /, page: Page, **_: object) -> None:
     page.content = whole_content.pop(page.url)
 
 
-on_page_context = CombinedEvent(_hide_drawings, _restore_drawings)
+on_page_context = CombinedEvent(_hide_all_but_words, _restore)
 
 
 def _add_labs(files: Files, config: MkDocsConfig) -> None:
@@ -120,7 +126,14 @@ def _add_labs(files: Files, config: MkDocsConfig) -> None:
             computed[name] = outcome
         else:
             computed[name] = lab = labs.Lab(**json.loads(outcome.results[-1].text))
-            files.append(File.generated(config, f"assets/labs/{name}.json", content=lab.file()))
+            _publish({f"{name}.json": lab.file()}, files, config, folder="assets/labs")
+
+
+def _publish(
+    contents: Mapping[str, str | bytes], files: Files, config: MkDocsConfig, folder: str = ""
+) -> None:
+    for name, content in contents.items():
+        files.append(File.generated(config, join(folder, name), content=content))
 
 
 def _path(file: File) -> Path:

@@ -1,7 +1,6 @@
 // Runs in the built home page, and binds the book's pages into it for `pdf.py` to print.
 
-const PRINTED = /^($|chapters\/|notebooks\/|appendix\/(notation|glossary|refreshers|data)\/)/;
-const NOT_PRINTED = ".headerlink, .downloads, .narrow, details.folded, script";
+const NOT_PRINTED = ".headerlink, .downloads, .save, .narrow, details.folded, script";
 const SITE = "https://site.invalid/"; // only a base for resolving relative links
 
 function make(tag, properties, ...children) {
@@ -21,8 +20,8 @@ function reference(id, words) {
   return make("a", { href: `#${id}`, className: "reference" }, make("span", {}, ...words), number);
 }
 
-function readPage(path, html) {
-  const article = new DOMParser().parseFromString(html, "text/html").querySelector("article");
+function readPage(path, pages) {
+  const article = new DOMParser().parseFromString(pages[path], "text/html").body.firstChild;
   article.querySelectorAll(NOT_PRINTED).forEach((node) => node.remove());
   article.querySelectorAll("details").forEach((box) => (box.open = true));
   const section = make("section", { id: idOf(path) });
@@ -34,7 +33,7 @@ function readPage(path, html) {
     const url = new URL(link.getAttribute("href"), SITE + path);
     if (!url.href.startsWith(SITE)) continue;
     const target = url.pathname.slice(1);
-    if (PRINTED.test(target)) link.href = `#${idOf(target, url.hash.slice(1))}`;
+    if (target in pages) link.href = `#${idOf(target, url.hash.slice(1))}`;
     else link.replaceWith(...link.childNodes);
   }
   return section;
@@ -68,8 +67,8 @@ async function bind(pages) {
   const inNavigation = [...document.querySelectorAll(".md-nav--primary a")].map((link) =>
     link.href.slice(root.length).replace(/(index\.html)?(#.*)?$/, ""),
   );
-  const paths = [...new Set(inNavigation)].filter((path) => PRINTED.test(path));
-  const sections = paths.map((path) => readPage(path, pages[path]));
+  const paths = [...new Set(inNavigation)].filter((path) => path in pages);
+  const sections = paths.map((path) => readPage(path, pages));
   const solutions = sections.flatMap(takeSolutions);
   sections.push(make("section", {}, make("h1", { id: "solutions" }, "Solutions"), ...solutions));
 

@@ -11,6 +11,8 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 TOOLING = Path(__file__).resolve().parent
+APPENDICES = ["notation", "glossary", "refreshers", "data"]
+PRINTED = ["", "chapters/*/", "notebooks/*/", *(f"appendix/{name}/" for name in APPENDICES)]
 
 
 def print_book(site: Path) -> bytes:
@@ -19,8 +21,9 @@ def print_book(site: Path) -> bytes:
     if not chromium:
         sys.exit("The PDF is printed by Chromium. Install it, so that chromium is on your PATH.")
     pages = {
-        path.relative_to(site).as_posix().removesuffix("index.html"): path.read_text("utf-8")
-        for path in site.rglob("index.html")
+        path.relative_to(site).as_posix().removesuffix("index.html"): _article(path)
+        for folder in PRINTED
+        for path in site.glob(f"{folder}index.html")
     }
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
@@ -43,6 +46,11 @@ def print_book(site: Path) -> bytes:
         }
         tab.evaluate("indices => fillPageNumbers(indices)", indices)
         return printed()
+
+
+def _article(path: Path) -> str:
+    html = path.read_text(encoding="utf-8")
+    return html[html.index("<article") : html.rindex("</article>")]
 
 
 if __name__ == "__main__":

@@ -40,6 +40,14 @@ class ExecutedPage:
             if drawn < len(placed):
                 raise PageError("the block above does not draw this figure.", placed[drawn])
 
+    @property
+    def figures(self) -> list[dict[str, str]]:
+        return [figure for result in self.results for figure in result.figures]
+
+    def slides(self) -> dict[str, str]:
+        """Return the files to publish beside the page, by name."""
+        return {f"figure-{n}.svg": figure["slide"] for n, figure in enumerate(self.figures, 1)}
+
     def result(self, block: Fence) -> Result:
         return self.results[[step.line for step in self.page.steps].index(block.line)]
 
@@ -95,22 +103,26 @@ class ExecutedPage:
         return f'<div class="block"{chain} data-search-exclude>{html}</div>'
 
     def _insert_figures(self, html: str) -> str:
-        figures = [figure for result in self.results for figure in result.figures]
-        if len(FIGURE.findall(html)) != len(figures):
+        if len(FIGURE.findall(html)) != len(self.figures):
             raise PageError('a figure is out of place. Start a line with !!! figure "Alt text".')
-        numbered = enumerate(figures, start=1)
+        numbered = enumerate(self.figures, start=1)
         glyphs: dict[str, str] = {}
 
         def insert(match: re.Match[str]) -> str:
             number, layouts = next(numbered)
             pictures = "".join(
-                f'<div class="{layout}">{embed(svg, f"{layout}{number}-", glyphs)}</div>'
-                for layout, svg in layouts.items()
+                f'<div class="{layout}">'
+                f"{embed(layouts[layout], f'{layout}{number}-', glyphs)}</div>"
+                for layout in ("wide", "narrow")
+            )
+            download = (
+                f'<a class="save" href="figure-{number}.svg" download '
+                f'aria-label="SVG of figure {number}" data-search-exclude>SVG</a>'
             )
             return (
                 f'<figure id="figure-{number}" class="drawn"><div role="img" data-search-exclude '
                 f'aria-label="{escape(_text(match["alt"]))}">{pictures}</div>'
-                f"<figcaption>{match['caption']}</figcaption></figure>"
+                f"<figcaption>{match['caption']}{download}</figcaption></figure>"
             )
 
         html = FIGURE.sub(insert, html)

@@ -25,7 +25,7 @@ ENVIRONMENT = {
 
 @dataclass(frozen=True)
 class Result:
-    """What a step printed, or its value, and each figure as SVG by layout ("wide", "narrow")."""
+    """What a step printed, or its value, and each figure as SVG ("wide", "narrow", "slide")."""
 
     text: str
     figures: list[dict[str, str]]

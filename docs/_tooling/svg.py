@@ -24,6 +24,11 @@ def follow_scheme(svg: str) -> str:
     return ElementTree.tostring(root, encoding="unicode")
 
 
+def on_white(svg: str) -> str:
+    """Return the SVG as a file that stands alone, and can be read on a slide of any colour."""
+    return svg.replace("</defs>", '</defs><rect width="100%" height="100%" fill="#fff"/>', 1)
+
+
 def embed(svg: str, prefix: str, glyphs: dict[str, str]) -> str:
     """Give the SVG's ids a prefix, and move its letters to `glyphs`, which a page holds once."""
     glyphs.update((glyph[1], glyph[0]) for glyph in GLYPH.finditer(svg))
@@ -35,7 +40,9 @@ def _rewrite(name: str, value: str) -> str:
         return re.sub(r"#([0-9a-f]{6})\b", _variable, value)
     if name in ("id", "href"):  # matplotlib's other ids are one letter and a hash
         return re.sub(r"^(#?)(?=[\w-]+-[0-9a-f]+$)", r"\1glyph-", value)
-    if name in ("d", "x", "y"):  # a hundredth of a point is finer than any screen
+    if name in ("x", "y"):  # a tenth of a point is finer than any screen
+        return f"{float(value):.1f}"
+    if name == "d":  # but the outline of a small marker needs a hundredth
         return re.sub(r"(\.\d\d)\d+", r"\1", " ".join(value.split()))
     return value
 

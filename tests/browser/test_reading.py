@@ -1,10 +1,11 @@
 """What a reader sees in Chromium."""
 
+import gzip
 import re
 
 import pytest
 from playwright.sync_api import expect
-from project import PAGES, ROOT
+from project import CHAPTERS, PAGES, ROOT, url_of
 
 from _tooling.book import read
 
@@ -14,10 +15,6 @@ pytestmark = pytest.mark.browser
 TICK_SIZES = """() => [...document.querySelectorAll("figure.drawn svg")]
     .filter(svg => svg.getBoundingClientRect().width > 0)
     .map(svg => 9 * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"""
-
-
-def url_of(path):
-    return path.relative_to(ROOT / "docs").as_posix().replace("index.md", "").replace(".md", "/")
 
 
 @pytest.mark.parametrize("width", [375, 1280])
@@ -54,7 +51,27 @@ def test_formulas_use_the_bundled_font(visit):
     assert page.evaluate(f"{loaded}.then(fonts => fonts.map(f => f.family))") == ["Book Math"]
 
 
-@pytest.mark.parametrize(("query", "chapter"), [("PLA", "06-perceptron")])
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_first_view_is_under_400_kb_gzipped(visit, address, site, path):
+    page = visit(url_of(path))
+    page.wait_for_load_state("networkidle")
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    names = {url.removeprefix(address).partition("?")[0] for url in loaded}
+    assert "search/search_index.json" in names
+    files = [site / name for name in names if not re.fullmatch(r"assets/labs/.*json", name)]
+    files.append(site / url_of(path) / "index.html")
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) < 400_000
+
+
+@pytest.mark.parametrize(
+    ("query", "chapter"),
+    [
+        ("VC dimension", "13-vc-dimension"),
+        ("ridge", "09-polynomial-ridge"),
+        ("PLA", "06-perceptron"),
+        ("sesgo", "10-bias-variance"),
+    ],
+)
 def test_search_finds_the_chapter_first(visit, query, chapter):
     page = visit("")
     page.get_by_role("textbox", name="Search").press_sequentially(query, delay=50)

@@ -8,7 +8,7 @@ import ast
 
 import pytest
 from playground import PATIENCE
-from project import PAGES, ROOT
+from project import PAGES, ROOT, url_of
 
 from _tooling.book import read
 from _tooling.page import parse
@@ -83,8 +83,6 @@ def test_every_block_runs_in_pyodide(results, name):
 
 @pytest.mark.parametrize("path", [p for p in PAGES if PAGE_CHAINS[p]], ids=lambda path: path.stem)
 def test_every_block_of_a_page_has_its_buttons(visit, path):
-    page = visit(
-        path.relative_to(ROOT / "docs").as_posix().replace("index.md", "").replace(".md", "/")
-    )
+    page = visit(url_of(path))
     bars = page.locator(".block:not(.doc-contents *) .run-bar")
     assert bars.count() == len(read(path).blocks)

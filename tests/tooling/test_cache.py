@@ -93,3 +93,26 @@ def test_serve_survives_faults_and_follows_the_library(project, answer):
             wait_for("It is 8. Mended.")
         finally:
             server.terminate()
+
+
+def test_a_killed_build_and_two_builds_at_once_leave_right_pages(project, answer, tmp_path):
+    started = tmp_path / "started"
+    slow = f"import pathlib, time\npathlib.Path({str(started)!r}).touch()\ntime.sleep(1)"
+    project.write("slow.md", python(slow) + PAGE)
+
+    def start(site):
+        command = [sys.executable, "-m", "mkdocs", "build", "--site-dir", site]
+        return subprocess.Popen(command, cwd=project.folder)
+
+    with start("killed") as build:
+        while build.poll() is None and not started.exists():
+            time.sleep(0.05)
+        build.kill()
+    assert build.returncode != 0
+
+    answer.write_text("ANSWER = 7")
+    with start("one") as one, start("two") as two:
+        assert one.wait() == two.wait() == 0
+    assert "Ran " not in project.build()
+    for site in ["one", "two", "site"]:
+        assert "It is 8." in (project.folder / site / "slow/index.html").read_text("utf-8")

@@ -1,0 +1,13 @@
+/** Lets the keyboard reach whatever is too wide for its column, and so scrolls sideways. */
+
+const observer = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+    else target.removeAttribute("tabindex");
+  }
+});
+
+document.fonts.ready.then(() => {
+  const wide = ".formula, .output, pre > code, .md-typeset__scrollwrap";
+  for (const element of document.querySelectorAll(wide)) observer.observe(element);
+});
