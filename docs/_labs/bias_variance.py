@@ -12,9 +12,7 @@ DRAWS = 40
 ORACLE = sl.Oracle(lambda X: np.sin(np.pi * X[:, 0]))
 MODELS = {"constant": (0, "C2"), "line": (1, "C4")}  # the degree and the colour
 GRID = np.linspace(-1, 1, 21)
-EVEN = np.arange(-0.999, 1, 0.002)[
-    :, None
-]  # a mean over these inputs gives E_out
+EVEN = np.arange(-0.999, 1, 0.002)[:, None]  # a mean over these inputs gives E_out
 
 TITLE = "Draw data sets, watch the fits"
 ALT = (
@@ -35,10 +33,13 @@ def fit(degree: int, n: int, draw: int) -> tuple[Floats, float]:
     return g.predict(GRID[:, None]), sl.mean_squared_error(ORACLE.target(EVEN), g.predict(EVEN))
 
 
+def rounds(n: int) -> int:
+    return 400_000 // n**2  # the fewer the examples, the wilder the fits
+
+
 @cache
 def long_run(degree: int, n: int) -> sl.BiasVariance:
-    rounds = 400_000 // n**2  # the fewer the examples, the wilder the fits
-    return sl.bias_variance(sl.PolynomialRegression(degree), ORACLE, n, rounds, random_state=0)
+    return sl.bias_variance(sl.PolynomialRegression(degree), ORACLE, n, rounds(n), random_state=0)
 
 
 def view(drawn: int, n: int) -> View:
@@ -65,7 +66,8 @@ def view(drawn: int, n: int) -> View:
 
     winner, loser = sorted(expected, key=lambda name: expected[name])
     note = (
-        rf"Over many data sets of $N = {n}$ the {winner} wins: its expected $\Eout$ is "
-        f"{expected[winner]:.2f}, against {expected[loser]:.2f} for the {loser}."
+        rf"With $N = {n}$ the {winner} wins: its expected $\Eout$ is about "
+        f"{expected[winner]:.2f}, against {expected[loser]:.2f} for the {loser}. "
+        f"Bias and variance are simulated, from {rounds(n):,} data sets."
     )
     return View(panels, readout, note)
