@@ -7,12 +7,18 @@ import numpy as np
 from sl_core.checks import Floats
 
 BLOCK = 2**16  # this many floats stay in the processor's cache
+CHUNK = 2**17  # the numbers in the largest array of a chunk of an experiment's rounds
+
+
+def blocks(n: int, size: int) -> Iterator[slice]:
+    """Cut range(n) into slices of the given size, or of one item if that is 0."""
+    size = max(size, 1)
+    return (slice(start, min(start + size, n)) for start in range(0, n, size))
 
 
 def row_blocks(N: int, width: int, least: int = 64) -> Iterator[slice]:
     """Cut N rows of `width` numbers into slices that fit the cache, of at least `least` rows."""
-    step = max(BLOCK // max(width, 1), least)
-    return (slice(start, start + step) for start in range(0, N, step))
+    return blocks(N, max(BLOCK // max(width, 1), least))
 
 
 def choose_origin(X: Floats) -> Floats:

@@ -1,7 +1,8 @@
 """Reading the cells of a table, and naming the one at fault. `checks.py` is built on this."""
 
 import math
-from itertools import chain
+import struct
+from itertools import starmap
 from numbers import Integral
 from typing import Any
 
@@ -25,12 +26,13 @@ def read_float_rows(X: Any) -> NDArray[np.float64] | None:
     """Read a list of equally long rows of floats in one pass, where np.asarray makes two."""
     if type(X) is not list or not X or not set(map(type, X)) <= {list, tuple}:
         return None
-    N, d = len(X), len(X[0])
-    if set(map(len, X)) != {d} or not d or type(X[0][0]) is not float:
+    d = len(X[0])
+    if not d or type(X[0][0]) is not float:
         return None
     try:
-        return np.fromiter(chain.from_iterable(X), np.float64, N * d).reshape(N, d)
-    except (TypeError, ValueError, OverflowError):
+        rows = starmap(struct.Struct(f"{d}d").pack, X)  # the bytes of d doubles, or an error
+        return np.fromiter(rows, f"S{8 * d}", len(X)).view(np.float64).reshape(-1, d)
+    except (struct.error, OverflowError):
         return None
 
 

@@ -14,6 +14,7 @@ from sl_core.cells import column_names as column_names
 
 Floats: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[Any]
+Rows: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = int | np.random.Generator | None
 
 

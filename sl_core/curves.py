@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sl_core.averages import Average, warn_dominated
+from sl_core.blocks import CHUNK, blocks
 from sl_core.checks import Floats, Labels, Seed, as_count
-from sl_core.fitting import Learner, Progress, chunks, draw_seed
+from sl_core.fitting import Learner, Progress, draw_seed
 from sl_core.inputs import GaussRule, RandomRule, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.rounds import INPUTS, MODELS, TESTS, data_sets, stream
@@ -199,8 +200,8 @@ class _Resampled:
         """Yield chunks of E_in and of E_out. No test inputs are drawn, so they add no error."""
         X, y, N = self.X, self.y, len(self.y)
         shuffles, models = stream(seed, INPUTS), stream(seed, MODELS)
-        for size in chunks(rounds, max(n * math.prod(X.shape[1:]), N)):
-            train = shuffles.random((size, N)).argpartition(n - 1)[:, :n]
+        for chunk in blocks(rounds, CHUNK // max(n * math.prod(X.shape[1:]), N)):
+            train = shuffles.random((chunk.stop - chunk.start, N)).argpartition(n - 1)[:, :n]
             samples = take(X, train) if isinstance(X, np.ndarray) else [take(X, r) for r in train]
             [guesses] = self.learner.fit_predict_many(samples, y[train], [X], models, progress)
             losses = guesses != y if self.labels else (guesses - y) ** 2

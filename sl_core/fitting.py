@@ -2,7 +2,6 @@
 
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Self
@@ -13,7 +12,6 @@ from numpy.typing import NDArray
 from sl_core.checks import Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
 
-CELLS = 2**17  # numbers in the largest array of a chunk of rounds: 1 MB, which stays in cache
 PATIENCE = 2.0  # seconds before a progress bar appears
 
 
@@ -131,12 +129,6 @@ def evaluate(function: Any, X: Any, name: str, labels: bool = False) -> NDArray[
             "the first input of every row is X[:, 0], not X[0]."
         )
     return values
-
-
-def chunks(rounds: int, cells: int) -> Iterator[int]:
-    """Split rounds of `cells` numbers each into chunks that fit in cache; yield their sizes."""
-    size = max(1, CELLS // cells)
-    return (min(size, rounds - start) for start in range(0, rounds, size))
 
 
 def draw_seed(random_state: Seed) -> int:

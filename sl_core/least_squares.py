@@ -24,10 +24,13 @@ class Hyperplane(NamedTuple):
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-        predictions = np.empty((len(self.w), X.shape[-2]))
-        for rows in row_blocks(X.shape[-2], self.w.size):
-            Z = measured_from(self.origin, X[..., rows, :])
-            predictions[:, rows] = (Z @ self.w[..., None])[..., 0]
+        if X.ndim == 2 and not self.origin.any():  # one product serves all the rounds
+            predictions = self.w @ X.T
+        else:
+            predictions = np.empty((len(self.w), X.shape[-2]))
+            for rows in row_blocks(X.shape[-2], self.w.size):
+                Z = measured_from(self.origin, X[..., rows, :])
+                predictions[:, rows] = (Z @ self.w[..., None])[..., 0]
         predictions += self.height[:, None]
         return predictions
 

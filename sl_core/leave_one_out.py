@@ -67,11 +67,10 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
     with F = diag(1 / (1 + (α − least) μ)).
     """
     least = alphas.min()
-    (A,), (scale,), (smallest,) = equations.system(least)
+    (W,), (smallest,) = equations.invert(least)
     if smallest < SAFE:
         return None
-    used = ~equations.constant[0]
-    whiten = np.linalg.solve(np.linalg.cholesky(A).T, np.diag(used[:, 0]))[:, used[:, 0]] / scale
+    whiten = W[~equations.constant[0, :, 0]].T
     mu, V = np.linalg.eigh(whiten.T @ whiten)
     if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
         return None

@@ -6,9 +6,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import (
     Floats,
     Labels,
+    Rows,
     as_classes,
     as_count,
     as_matrix,
@@ -16,8 +18,7 @@ from sl_core.checks import (
     check_same_length,
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
-from sl_core.search import CELLS, Search, nearest
-from sl_core.shortlists import Rows, blocks
+from sl_core.search import Search, nearest
 
 
 class KNeighbors(Estimator):
@@ -57,7 +58,7 @@ class KNeighbors(Estimator):
         """Yield a block of queries at a time, and their neighbours, so that memory stays flat."""
         k = self._k(len(self._search.X))
         search = self._search if k == self._search.k else Search(self._search.X, k)
-        for block in blocks(len(Q), 4 * CELLS // (k + classes)):
+        for block in blocks(len(Q), 2 * BLOCK // (k + classes)):
             yield block, search.neighbours(Q[block])
 
 

@@ -37,20 +37,20 @@ class Tall:
         self.constant = (self.squares == 0) & (self.moment == 0)  # such a column gets weight 0
         self.rank = d - self.constant.sum(axis=(1, 2))
 
-    def system(self, alpha: float) -> tuple[Floats, Floats, Floats]:
-        """Return the scaled matrix, its scales, and a lower bound on its eigenvalues."""
-        return _scaled(self.gram, alpha + self.constant, self.squares)
+    def invert(self, alpha: float) -> tuple[Floats, Floats]:
+        """Return W such that WᵀW is the inverse of the matrix, and a lower bound on λ."""
+        return _invert(self.gram, alpha + self.constant, self.squares)
 
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
-        A, scale, smallest = self.system(alpha)
-        w = np.linalg.solve(A, self.moment / scale) / scale
+        W, smallest = self.invert(alpha)
+        w = W.mT @ (W @ self.moment)
         if ((smallest >= USABLE) & (smallest < ACCURATE)).any():
             gradient = -alpha * w
             for rows in self.blocks:
                 Z = self.centred(rows)
                 gradient += Z.mT @ (self.y[:, rows, None] - Z @ w)
-            w += np.linalg.solve(A, gradient / scale) / scale
+            w += W.mT @ (W @ gradient)
         return w[..., 0], smallest >= USABLE
 
     def centred(self, rows: slice) -> Floats:
@@ -77,43 +77,51 @@ class Wide:
         self.gram += self.largest * self.share
         self.rank = np.full(rounds, N - intercept)
 
-    def system(self, alpha: float) -> tuple[Floats, Floats, Floats]:
-        """Return the scaled matrix, its scales, and a lower bound on its eigenvalues."""
-        return _scaled(self.gram, np.full_like(self.y, alpha), self.largest)
-
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
-        A, scale, smallest = self.system(alpha)
-        a = np.linalg.solve(A, self.y / scale) / scale
+        W, smallest = _invert(self.gram, np.full_like(self.y, alpha), self.largest)
+        a = W.mT @ (W @ self.y)
         w = self.Z.mT @ (a - self.share @ a)
         if ((smallest >= USABLE) & (smallest < ACCURATE)).any():
             residuals = self.y - (self.Z @ w - self.mean @ w) - alpha * a
-            a = np.linalg.solve(A, residuals / scale) / scale
+            a = W.mT @ (W @ residuals)
             w += self.Z.mT @ (a - self.share @ a)
         return w[..., 0], smallest >= USABLE
 
 
-def _scaled(gram: Floats, penalty: Floats, squares: Floats) -> tuple[Floats, Floats, Floats]:
-    """Add the penalty to the diagonal and scale by the squares, as they were before centring."""
-    scale, n = np.sqrt(squares + penalty), gram.shape[1]
+def _invert(gram: Floats, penalty: Floats, squares: Floats) -> tuple[Floats, Floats]:
+    """Add the penalty to the diagonal, and return W and the bound on λ, which is 0 on failure.
+
+    The matrix is scaled by the squares as they were before centring. Then 1 / λ is the largest
+    eigenvalue of its inverse, so it is at most the root of the sum of the inverse's squares.
+    """
+    scale = np.sqrt(squares + penalty)
     A = gram / scale
     A /= scale.mT
-    diagonal = np.einsum("rii->ri", A)  # a view: writing to it writes to A
-    diagonal += (penalty / scale**2)[..., 0]
+    np.einsum("rii->ri", A)[:] += (penalty / scale**2)[..., 0]  # a view of the diagonal
+    W = _inverse_factor(A)
+    inverse = (W.mT @ W).reshape(len(W), -1)
+    smallest = np.vecdot(inverse, inverse) ** -0.5
     in_range = ((scale > 1e-140) & (scale < 1e140)).all(axis=(1, 2))  # no square left the floats
-    A[~in_range] = 0
-    smallest = _smallest_eigenvalue(A)
-    if (smallest < USABLE).any():
-        A[smallest < USABLE] = np.eye(n)  # keeps a singular round from stopping the others
-    return A, scale, smallest
+    W /= scale.mT
+    return W, np.where(in_range & (smallest > 0), smallest, 0)
 
 
-def _smallest_eigenvalue(A: Floats) -> Floats:
-    """Return a lower bound. A − λI has a Cholesky factor only if every eigenvalue exceeds λ."""
-    for bound in (ACCURATE, (ACCURATE * USABLE) ** 0.5):
-        lowered = A.copy()
-        np.einsum("rii->ri", lowered)[:] -= bound
-        with suppress(np.linalg.LinAlgError):
-            if not np.isnan(np.linalg.cholesky(lowered)[:, -1, -1]).any():  # Pyodide does not raise
-                return np.full(len(A), bound)
-    return np.linalg.eigvalsh(A)[:, 0].astype(np.float64)
+def _inverse_factor(A: Floats) -> Floats:
+    """Return L⁻¹ for the Cholesky factor, A = LLᵀ. It is not finite in a round that has none.
+
+    Working by halves turns a large matrix into quick products, and keeps a singular round from
+    stopping the others. To save memory, this may overwrite A.
+    """
+    n, half = A.shape[1], A.shape[1] // 2
+    if n == 1:
+        return 1 / np.sqrt(A)
+    if n <= 16:
+        with suppress(np.linalg.LinAlgError):  # Pyodide gives NaN, which serves as well
+            return np.linalg.inv(np.linalg.cholesky(A))
+    first, second = slice(half), slice(half, n)
+    A[:, first, first] = top = _inverse_factor(A[:, first, first])
+    corner = A[:, second, first] @ top.mT  # the lower left of L
+    A[:, second, second] = bottom = _inverse_factor(A[:, second, second] - corner @ corner.mT)
+    A[:, second, first], A[:, first, second] = bottom @ corner @ -top, 0
+    return A

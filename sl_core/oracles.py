@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sl_core.averages import Average, Estimate, warn_dominated
+from sl_core.blocks import CHUNK, blocks
 from sl_core.checks import Floats, Labels, Seed, as_count, as_matrix, as_number
-from sl_core.fitting import chunks, evaluate, kind
+from sl_core.fitting import evaluate, kind
 from sl_core.inputs import Gaussian, Uniform
 
 Function = Callable[[Floats], ArrayLike]
@@ -70,8 +71,8 @@ class Oracle:
         classifies = kind(model) == "classifier"
         oracle = self._for_classifier() if classifies else self
         rng, losses, size = np.random.default_rng(random_state), Average(), 0.0
-        for rows in chunks(as_count(n, "n", 2), self.inputs.d):
-            X = self.inputs.sample(rows, rng)
+        for rows in blocks(as_count(n, "n", 2), CHUNK // self.inputs.d):
+            X = self.inputs.sample(rows.stop - rows.start, rng)
             predictions, truth = evaluate(h, X, "model(X)"), oracle._truth(X)
             if classifies:
                 _check_signs(predictions, "model(X)", "Fit it to labels of -1 and +1.")

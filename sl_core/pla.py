@@ -6,8 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sl_core.checks import Floats
-from sl_core.separability import Rows
+from sl_core.checks import Floats, Rows
 
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
 Updates: TypeAlias = Iterator[tuple[int, Floats]]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sl_core.blocks import CHUNK, blocks
 from sl_core.checks import Floats, Labels
-from sl_core.fitting import chunks
 from sl_core.oracles import Oracle
 
 INPUTS, NOISE, MODELS, TESTS = range(4)  # the independent random streams of an experiment
@@ -25,7 +25,8 @@ def data_sets(
     stream each, so that a round's data do not depend on how the rounds are chunked.
     """
     inputs, noise, d = stream(seed, INPUTS), stream(seed, NOISE), oracle.inputs.d
-    for size in chunks(rounds, max(n * d, queries)):
+    for chunk in blocks(rounds, CHUNK // max(n * d, queries)):
+        size = chunk.stop - chunk.start
         X = oracle.inputs.sample(size * n, inputs)
         y = oracle._observe(oracle._truth(X), noise)
         yield X.reshape(size, n, d), y.reshape(size, n)

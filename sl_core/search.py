@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from sl_core.checks import Floats
-from sl_core.shortlists import Rows, Screen, Shortlists, Tree, blocks
+from sl_core.blocks import BLOCK, blocks
+from sl_core.checks import Floats, Rows
+from sl_core.shortlists import Screen, Shortlists, Tree
 
-CELLS = 2**15  # the size of a working array: it fits in the processor's cache
 FEW_ROWS = 500  # up to here nothing is worth preparing, and SciPy is not imported
 
 
@@ -19,8 +19,8 @@ def nearest(X: Floats, Q: Floats, candidates: Rows, k: int) -> tuple[Floats, Row
     """
     distances = np.empty(candidates.shape)
     d = X.shape[1]
-    for i in blocks(len(Q), CELLS // (candidates.shape[1] * d)):
-        for j in blocks(candidates.shape[1], CELLS // d):
+    for i in blocks(len(Q), BLOCK // (candidates.shape[1] * d)):
+        for j in blocks(candidates.shape[1], BLOCK // d):
             distances[i, j] = lengths(X.take(candidates[i, j], axis=0) - Q[i, None])
     first = np.arange(len(Q))[:, None], distances.argsort(axis=1, kind="stable")[:, :k]
     return distances[first], candidates[first]
@@ -85,5 +85,5 @@ class Search:
 
     def _every_row(self, Q: Floats, queries: Rows, k: int) -> Shortlists:
         N = len(self.pool)
-        for block in blocks(len(queries), CELLS // N):
+        for block in blocks(len(queries), BLOCK // N):
             yield queries[block], np.tile(np.arange(N), (len(queries[block]), 1))

@@ -11,21 +11,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.checks import Floats
+from sl_core.blocks import blocks
+from sl_core.checks import Floats, Rows
 
-Rows: TypeAlias = NDArray[np.intp]
 Shortlists: TypeAlias = Iterator[tuple[Rows, Rows]]  # some queries, and rising rows of X for each
 Pairs: TypeAlias = tuple[Rows, Rows, NDArray[Any]]  # queries, rows of X, and rough distances
 
 HUGE = 1e30  # squared lengths up to here are safe in single precision
 TILE = 2**18  # the number of distances to work out at once
 PAIRS = 2**16  # the number of shortlisted rows to hold at once
-
-
-def blocks(n: int, size: int) -> Iterator[slice]:
-    """Cut range(n) into slices of the given size, or of one item if that is 0."""
-    size = max(size, 1)
-    return (slice(start, start + size) for start in range(0, n, size))
 
 
 class Tree:
@@ -42,14 +36,12 @@ class Tree:
         while queries.size and m < self.tree.n / 16:
             again = []
             for block in blocks(len(queries), PAIRS // m):
-                distances, rows = self.tree.query(Q[queries[block]], m)
-                reach = distances[:, k - 1, None] * (1 + 1e-9) + 1e-140
-                counts = (distances <= reach).sum(axis=1)
-                in_range = distances[:, -1] < 1e140
-                for count in np.unique(counts[in_range & (counts < m)]):
-                    same = in_range & (counts == count)
-                    yield queries[block][same], np.sort(rows[same, :count])
-                again.append(queries[block][in_range & (counts == m)])
+                asked = queries[block]
+                distances, rows = self.tree.query(Q[asked], m)
+                kth, last = distances[:, k - 1], distances[:, -1]
+                in_range, clear = last < 1e140, last > kth * (1 + 1e-9) + 1e-140
+                yield asked[in_range & clear], np.sort(rows[in_range & clear, :-1])
+                again.append(asked[in_range & ~clear])
             queries, m = np.concatenate(again), 4 * m
 
 

@@ -311,3 +311,26 @@ def test_impossible_data():
         sl.RidgeCV().fit([[1]], [1])
     with pytest.raises(ValueError, match="Rescale"):
         sl.LinearRegression().fit([[0], [1e-200]], [0, 1e200])
+
+
+@pytest.mark.parametrize("raises", [True, False])
+@pytest.mark.parametrize("d", [3, 37])
+def test_a_singular_round_leaves_the_others_alone(monkeypatch, d, raises):
+    cholesky = np.linalg.cholesky
+
+    def as_in_pyodide(A):
+        if len(A) > 1:
+            return np.concatenate([as_in_pyodide(one[None]) for one in A])
+        try:
+            return cholesky(A)
+        except np.linalg.LinAlgError:
+            return np.full_like(A, np.nan)
+
+    if not raises:
+        monkeypatch.setattr(np.linalg, "cholesky", as_in_pyodide)
+    rng = np.random.default_rng(0)
+    X, y, Q = rng.normal(size=(20, 90, d)), rng.normal(size=(20, 90)), rng.normal(size=(4, d))
+    X[::2, :, 1] = X[::2, :, 0] - X[::2, :, 2]
+    expected = [Q @ np.linalg.lstsq(X[r], y[r])[0] for r in range(20)]
+    predictions = sl.LinearRegression(fit_intercept=False)._fit_many(X, y)(Q)
+    np.testing.assert_allclose(predictions, expected, atol=1e-12)
