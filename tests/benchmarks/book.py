@@ -37,7 +37,6 @@ def build(folder, cores):
     subprocess.run(
         [*PYTHON, "mkdocs", "build", "--quiet"],
         cwd=folder,
-        env=os.environ | {"PYTHON_CPU_COUNT": str(cores)},
         preexec_fn=pin,
         check=True,
     )

@@ -18,7 +18,8 @@ NOISE = 0.3
 
 def loop(model, d, n, rng):
     """Yield each round's fit, its data, and its errors at the test inputs."""
-    Q = np.linspace(-0.995, 0.995, 200)[:, None] if d == 1 else rng.uniform(-1, 1, (1000, d))
+    M = 200 if d == 1 else 1000  # as many as sl_core uses, and evenly spread in each column
+    Q = rng.permuted(np.tile((2 * np.arange(M) + 1) / M - 1, (d, 1)), axis=1).T.copy()
     f = sine(Q)
     for _ in range(LOOPED):
         X = rng.uniform(-1, 1, (n, d))

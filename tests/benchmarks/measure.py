@@ -29,7 +29,7 @@ class Pair(NamedTuple):
     target: float = 2
     agree: Callable = close
     share: float = 1
-    blas: Callable | None = None  # the one matrix product in which both spend their time
+    blas: Callable | None = None  # the BLAS or LAPACK work in which both spend their time
 
 
 def wanted(name):

@@ -34,17 +34,19 @@ def pair(name, ours, theirs, X, y, Q=None, **options):
 
 def least_squares():
     def three(name, X, y, **options):
-        gram = None
+        gram = spectrum = None
         if isinstance(X, np.ndarray) and X.size > 1e5:
-            gram = partial(np.matmul, *((X.T, X) if len(X) > len(X.T) else (X, X.T)))
+            tall = len(X) > len(X.T)
+            gram = partial(np.matmul, X.T, X) if tall else partial(np.matmul, X, X.T)
+            spectrum = None if tall else lambda: np.linalg.eigh(gram())
         for model, ours, theirs, blas in [
             ("Least squares", sl.LinearRegression(), linear_model.LinearRegression(), None),
             ("Ridge", sl.Ridge(), linear_model.Ridge(), gram),
-            ("Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS), None),
+            ("Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS), spectrum),
         ]:
             yield pair(f"{model}, {name}", ours, theirs, X, y, blas=blas, **options)
 
-    for N, d, form in [*CASES, (500, 500, ""), (50_000, 50, ", float32")]:
+    for N, d, form in [*CASES, (1000, 100, ""), (500, 500, ""), (50_000, 50, ", float32")]:
         agree = partial(close, tolerance=1e-3 if form == ", float32" else 1e-6)
         yield from three(f"{N:,} × {d:,}{form}", *FORMS[form](*linear(N, d)), agree=agree)
     yield from three("50,000 × 50, one-hot", *one_hot(50_000, 50))
