@@ -5,6 +5,7 @@ on it as on all of X. A query that a method cannot help is left out, for the nex
 """
 
 import math
+import sys
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -20,6 +21,7 @@ Pairs: TypeAlias = tuple[Rows, Rows, NDArray[Any]]  # queries, rows of X, and ro
 HUGE = 1e30  # squared lengths up to here are safe in single precision
 TILE = 2**18  # the number of distances to work out at once
 PAIRS = 2**16  # the number of shortlisted rows to hold at once
+THREADS = sys.platform != "emscripten"  # Python in the browser has none
 
 
 class Tree:
@@ -37,7 +39,8 @@ class Tree:
             again = []
             for block in blocks(len(queries), PAIRS // m):
                 asked = queries[block]
-                distances, rows = self.tree.query(Q[asked], m)
+                workers = -1 if THREADS and len(asked) > 1000 else 1  # −1 means every core
+                distances, rows = self.tree.query(Q[asked], m, workers=workers)
                 kth, last = distances[:, k - 1], distances[:, -1]
                 in_range, clear = last < 1e140, last > kth * (1 + 1e-9) + 1e-140
                 yield asked[in_range & clear], np.sort(rows[in_range & clear, :-1])
