@@ -135,3 +135,4 @@ exclude_docs: |
 validation:
   omitted_files: warn
   absolute_links: warn
+  anchors: ignore # the hook checks them, and also sees those of labs and exercises

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 EXACT_INTEGERS = 2.0**53  # a float64 holds every integer below this
+NOT_REAL = {np.datetime64, np.timedelta64, np.complex64, np.complex128}  # yet NumPy would cast them
 
 
 class NotANumberError(ValueError, TypeError):
@@ -30,9 +31,12 @@ def read_float_rows(X: Any) -> NDArray[np.float64] | None:
     if not d or type(X[0][0]) is not float:
         return None
     try:
+        with np.errstate(all="ignore"):
+            if not isinstance(sum(map(sum, X)), float):  # only real numbers add up to a float
+                return None
         rows = starmap(struct.Struct(f"{d}d").pack, X)  # the bytes of d doubles, or an error
         return np.fromiter(rows, f"S{8 * d}", len(X)).view(np.float64).reshape(-1, d)
-    except (struct.error, OverflowError):
+    except (struct.error, OverflowError, TypeError):
         return None
 
 
@@ -44,6 +48,12 @@ def to_floats(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.f
         )
     if cells.dtype.kind in "mM":
         raise ValueError(f"{name} holds dates or durations. Convert them to numbers, such as days.")
+    if cells.dtype.kind == "O" and not NOT_REAL.isdisjoint(map(type, cells.flat)):
+        index = next(i for i, cell in np.ndenumerate(cells) if type(cell) in NOT_REAL)
+        raise NotANumberError(
+            f"{name} has {cells[index]}, a date, a duration or a complex number, in "
+            f"{_place(source, index)}. Convert it to a real number, such as days."
+        )
     with np.errstate(over="ignore", invalid="ignore"):
         try:
             values = cells.astype(np.float64, copy=False)

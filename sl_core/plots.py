@@ -69,6 +69,7 @@ def points(
         if (rows := seen[index] == label).any():
             name = {1: "+1", -1: "−1"}[label] if order == [1, -1] else str(label)
             look = _styled(style, f"C{k}", marker=MARKERS[k], label=name, zorder=3)
+            look.setdefault("edgecolors", "none")  # an outline would fill in a small cross
             ax.scatter(inputs[rows, 0], inputs[rows, 1], **look)
 
 

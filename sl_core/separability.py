@@ -1,7 +1,5 @@
 """Whether a hyperplane can separate two classes."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,14 +7,13 @@ from sl_core.checks import (
     EXACT_INTEGERS,
     Floats,
     Labels,
+    Rows,
     as_classes,
     as_labels,
     as_matrix,
     check_same_length,
 )
 from sl_core.many_digits import affordable, widest_margin
-
-Rows: TypeAlias = NDArray[np.intp]
 
 EPS = float(np.finfo(float).eps)
 SLACK = 1e-9  # a least-squares residual smaller than this proves nothing

@@ -167,3 +167,17 @@ def test_misuse_of_an_estimator():
 def test_r_squared_in_any_units(scale):
     X, y = [[0], [1], [2]], np.array([0, 2, 1]) * scale
     assert sl.LinearRegression().fit(X, y).score(X, y[:, None]) == pytest.approx(1 / 4)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        np.datetime64("2020-01-02"),
+        np.datetime64(5, "ns"),
+        np.timedelta64(3, "ns"),
+        np.complex128(1j),
+    ],
+)
+def test_a_date_or_a_complex_number_among_floats_is_refused(cell):
+    with pytest.raises(ValueError, match=r"(?i)date|complex"):
+        sl.LinearRegression().fit([[1.0, 2.0], [3.0, cell]], [1, 2])
