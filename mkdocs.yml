@@ -78,6 +78,7 @@ extra_css:
   - assets/book.css
   - assets/downloads.css
   - assets/exercises/answers.css
+  - assets/labs/picture.css
   - assets/labs/lab.css
   - assets/print.css
   - assets/run/run.css
@@ -118,6 +119,7 @@ plugins:
             show_source: true
             show_bases: false
             merge_init_into_class: true
+            inherited_members: [fit, predict, decision_function, kneighbors]
             members_order: source
             docstring_section_style: list
             filters: ["!^_"]
