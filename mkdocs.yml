@@ -118,7 +118,6 @@ plugins:
             show_root_full_path: false
             show_source: true
             show_bases: false
-            merge_init_into_class: true
             inherited_members: [fit, predict, decision_function, kneighbors]
             members_order: source
             docstring_section_style: list

@@ -19,7 +19,18 @@ from sl_core.metrics import error_rate, mean_squared_error
 
 
 class NotFittedError(ValueError, AttributeError):
-    """A model was asked to predict before it had seen data."""
+    """A model was asked to predict before it had seen data.
+
+    ```python
+    import sl_core as sl
+
+    try:
+        message = sl.Ridge().predict([[1]])
+    except sl.NotFittedError as error:
+        message = str(error)
+    assert message.endswith("Call fit first.")
+    ```
+    """
 
 
 class Estimator:

@@ -13,7 +13,15 @@ from sl_core.spaces.subsets import MAX_POINTS, Bools, as_signs
 
 
 class Hypothesis(Classifier):
-    """One member of a hypothesis space. It predicts ±1, or the classes that it was learned from."""
+    """One member of a hypothesis space. It predicts ±1, or the classes that it was learned from.
+
+    ```python
+    import sl_core as sl
+
+    h = sl.OriginCircles().learn([[1, 0], [3, 0]], ["near", "remote"])
+    assert h.predict([[0, 0], [0, 9]]).tolist() == ["near", "remote"]
+    ```
+    """
 
     def __post_init__(self) -> None:
         self.classes_ = np.array([-1, 1])
@@ -31,7 +39,15 @@ H = TypeVar("H", bound=Hypothesis)
 
 
 class VersionSpace(ABC, Generic[H]):
-    """All the hypotheses of a space that fit some examples."""
+    """All the hypotheses of a space that fit some examples.
+
+    ```python
+    import sl_core as sl
+
+    survivors = sl.OriginCircles().version_space([[1, 0], [3, 0]], [-1, +1])
+    assert survivors.predict([[0, 0], [2, 0], [4, 0]]).tolist() == [-1, 0, 1]
+    ```
+    """
 
     def __init__(self, h: H, X: Floats, positive: Bools) -> None:
         """Start from the examples, and from the hypothesis h that the learner chose for them."""
@@ -56,7 +72,16 @@ V = TypeVar("V")
 
 
 class Space(ABC, Generic[H, V]):
-    r"""A set $\mathcal{H}$ of hypotheses, each of which labels every input +1 or −1."""
+    r"""A set $\mathcal{H}$ of hypotheses, each of which labels every input +1 or −1.
+
+    ```python
+    import sl_core as sl
+
+    space, row = sl.Hyperplanes(), [[0, 0], [1, 1], [2, 2]]
+    assert len(space.dichotomies(row)) == 6 and not space.shatters(row)
+    assert space.learn(row, [+1, -1, +1]) is None
+    ```
+    """
 
     def dichotomies(self, X: ArrayLike) -> NDArray[np.int64]:
         r"""Return the distinct labellings that the space can give the rows of X.

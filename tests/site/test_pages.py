@@ -19,7 +19,8 @@ def public_names():
     for name in sl.__all__:
         member = getattr(sl, name)
         if inspect.ismodule(member):
-            yield from ((f"{name}.{inner}", getattr(member, inner)) for inner in member.__all__)
+            own = [inner for inner in member.__all__ if inner not in sl.__all__]
+            yield from ((f"{name}.{inner}", getattr(member, inner)) for inner in own)
         else:
             yield name, member
 
