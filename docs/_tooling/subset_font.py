@@ -21,6 +21,12 @@ if __name__ == "__main__":
         layout_features=["ssty"], hinting=False, desubroutinize=True, flavor="woff2"
     )
     font = subset.load_font(sys.argv[1], options)
+    # Each letter has a sturdier form for subscripts, and another for theirs. Keep only the first.
+    table = font["GSUB"].table
+    scripts = (record for record in table.FeatureList.FeatureRecord if record.FeatureTag == "ssty")
+    for index in {index for record in scripts for index in record.Feature.LookupListIndex}:
+        for forms in table.LookupList.Lookup[index].SubTable[0].alternates.values():
+            forms[1:] = forms[:1]
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=subset.parse_unicodes(CHARACTERS))
     subsetter.subset(font)

@@ -19,8 +19,10 @@ def follow_scheme(svg: str) -> str:
         element.text = element.tail = None
         if element.tag == "g":
             element.attrib.pop("id", None)
+        # A tenth of a point is finer than any screen, but a marker's outline needs a hundredth.
+        places = 2 if "id" in element.attrib else 1
         for name, value in element.items():
-            element.set(name, _rewrite(name, value))
+            element.set(name, _rewrite(name, value, places))
     return ElementTree.tostring(root, encoding="unicode")
 
 
@@ -35,16 +37,20 @@ def embed(svg: str, prefix: str, glyphs: dict[str, str]) -> str:
     return REFERENCE.sub(rf"\g<1>{prefix}", GLYPH.sub("", svg))
 
 
-def _rewrite(name: str, value: str) -> str:
+def _rewrite(name: str, value: str, places: int) -> str:
     if name in ("style", "fill", "stroke"):
         return re.sub(r"#([0-9a-f]{6})\b", _variable, value)
     if name in ("id", "href"):  # matplotlib's other ids are one letter and a hash
         return re.sub(r"^(#?)(?=[\w-]+-[0-9a-f]+$)", r"\1glyph-", value)
-    if name in ("x", "y"):  # a tenth of a point is finer than any screen
-        return f"{float(value):.1f}"
-    if name == "d":  # but the outline of a small marker needs a hundredth
-        return re.sub(r"(\.\d\d)\d+", r"\1", " ".join(value.split()))
+    if name in ("d", "x", "y"):
+        return _rounded(" ".join(value.split()), places)
+    if name == "transform":
+        return re.sub(r"translate\(.*?\)", lambda move: _rounded(move[0], places), value)
     return value
+
+
+def _rounded(numbers: str, places: int) -> str:
+    return re.sub(r"\d+\.\d+(?![\de])", lambda number: f"{float(number[0]):.{places}f}", numbers)
 
 
 def _variable(colour: re.Match[str]) -> str:

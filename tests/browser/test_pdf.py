@@ -32,7 +32,7 @@ def page_in_contents(pages, title):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_the_contents_give_the_page_on_which_a_chapter_starts(pages, path):
-    title = squeeze(read(path).source.partition("\n")[0].removeprefix("#"))
+    title = squeeze(re.search("^# (.*)", read(path).prose, re.MULTILINE)[1])
     number = page_in_contents(pages, title)
     assert title in pages[number - 1][:100]
     assert str(number) in pages[number - 1]

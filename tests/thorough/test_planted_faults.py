@@ -244,7 +244,10 @@ def test_a_chapter_catches_the_fault(project, fault):
     shutil.copy(chapter, project.folder / "docs")
     shutil.copytree(chapter.parents[1] / "_labs", project.folder / "docs/_labs", dirs_exist_ok=True)
     done = project.run("pytest", "-x", f"docs/{chapter.name}")
-    assert re.search(rf"{chapter.name}:\d+: AssertionError", done.stdout), done.stdout
+    failure = re.search(rf"{chapter.name}:(\d+): \w+Error", done.stdout)
+    assert failure, done.stdout
+    line = chapter.read_text(encoding="utf-8").split("\n")[int(failure[1]) - 1]
+    assert line.lstrip().startswith("assert "), done.stdout  # a claim, and not a mere crash
 
 
 def test_every_model_measure_and_experiment_has_a_fault():
