@@ -1,5 +1,6 @@
 """Numbers the exercises, and turns their answers and choices into forms for `answers.js`."""
 
+from string import ascii_lowercase
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
@@ -44,9 +45,10 @@ def _number_form(answer: Element) -> Element:
 def _choice_form(choices: list[Element]) -> Element:
     form = Element("form")
     options = SubElement(form, "div", {"role": "radiogroup", "aria-label": "Your answer"})
-    for verdict, option, *explanation in choices:
+    for letter, (verdict, option, *explanation) in zip(ascii_lowercase, choices, strict=False):
         label = SubElement(options, "label")
         SubElement(label, "input", type="radio", name="choice", value=str(verdict.text))
+        SubElement(label, "span").text = f"({letter})"
         option.tag = "span"
         label.append(option)
         SubElement(options, "div", hidden="hidden").extend(explanation)

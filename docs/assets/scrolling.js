@@ -7,7 +7,9 @@ const observer = new ResizeObserver((entries) => {
   }
 });
 
-document.fonts.ready.then(() => {
+// By then the theme has wrapped the tables, and formulas have their final width.
+addEventListener("load", async () => {
+  await document.fonts.ready;
   const wide = ".formula, .output, pre > code, .md-typeset__scrollwrap";
   for (const element of document.querySelectorAll(wide)) observer.observe(element);
 });

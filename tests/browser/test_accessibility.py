@@ -11,10 +11,11 @@ RULES = {
     "resultTypes": ["violations"],
 }
 # A picture is one image with a label. Its thousands of shapes would only slow axe down.
-PREPARE = """() => {
+PREPARE = """async () => {
     document.querySelectorAll("details").forEach(box => box.open = true);
     document.querySelectorAll("[role=img] svg, .glyphs").forEach(svg => svg.replaceChildren());
-    return document.fonts.ready;
+    await document.fonts.ready;
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 }"""
 
 
