@@ -18,11 +18,11 @@ ALT = (
     "test errors of twenty test sets, each with an interval, scattered round the ideal risk."
 )
 CONTROLS = {
-    "size": Slider("Customers in a test", [25, 50, 100, 200, 400], start=100),
+    "size": Slider("Customers in a test", [15, 30, 60, 120, 240], start=60),
     "test": Sample(TESTS, "Draw another test set"),
 }
 RATINGS = Axis("rating $x$", 0, 1), Axis("outcome", -2, 2.6, ticks={-1: "bad", 1: "good"})
-RESULTS = Axis("test set", 0, TESTS + 1, ticks=[1, 5, 10, 15, 20]), Axis(r"$\Etest$", 0, 0.75)
+RESULTS = Axis("test set", 0, TESTS + 1, ticks=[1, 5, 10, 15, 20]), Axis(r"$\Etest$", 0, 0.9)
 
 
 @cache

@@ -36,7 +36,7 @@ def test_tests_fall_on_both_sides_and_most_intervals_hold_the_ideal_risk(size):
     assert highs.max() <= lab.RESULTS[1].high
 
 
-@pytest.mark.parametrize("size", [25, 100])
+@pytest.mark.parametrize("size", [15, 60])
 def test_four_times_the_customers_halve_the_interval(size):
     small, large = (np.diff(lab.results(n)[1:], axis=0).mean() for n in (size, 4 * size))
     assert small / large == pytest.approx(2, rel=0.1)
