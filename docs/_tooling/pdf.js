@@ -1,6 +1,6 @@
 // Runs in the built home page, and binds the book's pages into it for `pdf.py` to print.
 
-const NOT_PRINTED = ".headerlink, .downloads, .save, .narrow, details.folded, script";
+const NOT_PRINTED = ".headerlink, .downloads, .save, .narrow, script";
 const SITE = "https://site.invalid/"; // only a base for resolving relative links
 
 function make(tag, properties, ...children) {
@@ -23,7 +23,10 @@ function reference(id, words) {
 function readPage(path, pages) {
   const article = new DOMParser().parseFromString(pages[path], "text/html").body.firstChild;
   article.querySelectorAll(NOT_PRINTED).forEach((node) => node.remove());
-  article.querySelectorAll("details").forEach((box) => (box.open = true));
+  for (const box of article.querySelectorAll("details")) {
+    if (box.querySelector("summary").textContent === "Plotting code") box.remove();
+    else box.open = true;
+  }
   const section = make("section", { id: idOf(path) });
   section.innerHTML = article.innerHTML.replace(
     /( id="|<use [^>]*href="#|url\(#)([^")]+)/g,
