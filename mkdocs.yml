@@ -75,19 +75,27 @@ theme:
       toggle: { icon: material/weather-sunny, name: Switch to the light scheme }
 
 extra_css:
-  - assets/book.css
-  - assets/downloads.css
+  - assets/book/colours.css
+  - assets/book/text.css
+  - assets/book/maths.css
+  - assets/book/blocks.css
+  - assets/book/figures.css
+  - assets/book/boxes.css
+  - assets/book/reference.css
+  - assets/book/downloads.css
+  - assets/book/print.css
   - assets/exercises/answers.css
+  - assets/keyboard/focus.css
   - assets/labs/picture.css
   - assets/labs/lab.css
-  - assets/print.css
   - assets/run/run.css
 
 extra_javascript:
   - { path: assets/exercises/answers.js, type: module }
+  - { path: assets/keyboard/drawer.js, type: module }
+  - { path: assets/keyboard/scrolling.js, type: module }
   - { path: assets/labs/lab.js, type: module }
   - { path: assets/run/run.js, type: module }
-  - { path: assets/scrolling.js, type: module }
 
 extra:
   # A folder with a copy of Pyodide, to bundle for a classroom with no network

@@ -165,6 +165,12 @@ def test_pla_steps_plays_to_its_end_and_rewinds(visit):
     reader.check(update=0)
 
 
+def test_a_tap_flips_a_point(visit):
+    lab = Reader(visit, "shattering", width=375, has_touch=True).lab
+    lab.get_by_role("button", name="Flip point 1, now +1").tap()
+    expect(lab.get_by_role("button", name="Flip point 1, now −1")).to_be_visible()
+
+
 def test_an_update_past_the_end_of_the_run_is_a_bad_value_and_the_good_ones_are_kept(visit):
     Reader(visit, "pla", "?pla.update=60&pla.sample=3").check(sample=2)
 

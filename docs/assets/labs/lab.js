@@ -117,6 +117,7 @@ function controlOf(element) {
 }
 
 async function start(element) {
+  if (!waiting.delete(element)) return;
   try {
     const response = await fetch(new URL(`${element.dataset.lab}.json`, import.meta.url));
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
@@ -127,13 +128,12 @@ async function start(element) {
   }
 }
 
+const waiting = new Set(document.querySelectorAll(".lab"));
 const nearing = new IntersectionObserver(
-  (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      nearing.unobserve(target);
-      start(target);
-    }
-  },
+  (entries) => entries.forEach((entry) => entry.isIntersecting && start(entry.target)),
   { rootMargin: "600px" },
 );
-for (const element of document.querySelectorAll(".lab")) nearing.observe(element);
+waiting.forEach((element) => nearing.observe(element));
+
+// Tab can jump any distance, and would pass over controls that are not yet enabled.
+addEventListener("keydown", ({ key }) => key === "Tab" && waiting.forEach(start));

@@ -56,14 +56,16 @@ export class Block {
   }
 
   edit() {
-    this.#editor = editor(this.code, {
-      onChange: () => this.#changed(),
-      onRun: () => this.run(),
-      onLeave: () => this.#run.focus(),
-    });
-    this.#built.after(this.#editor.box);
-    this.#bar.append(this.#editor.hint);
-    this.#refresh();
+    if (!this.#editor) {
+      this.#editor = editor(this.code, {
+        onChange: () => this.#changed(),
+        onRun: () => this.run(),
+        onLeave: () => this.#run.focus(),
+      });
+      this.#built.after(this.#editor.box);
+      this.#bar.append(this.#editor.hint);
+      this.#refresh();
+    }
     this.#editor.area.focus({ preventScroll: true });
   }
 
@@ -133,7 +135,7 @@ export class Block {
   #refresh() {
     this.#run.textContent = this.#running ? "Stop" : "Run";
     this.#bar.classList.toggle("run-busy", this.#running);
-    this.#built.hidden = this.#edit.hidden = this.#editor !== null;
+    this.#built.hidden = this.#editor !== null;
     this.#reset.hidden = !this.#touched;
     this.#reset.disabled = this.chain.some((block) => block.#running);
   }

@@ -22,6 +22,7 @@ export function editor(code, { onChange, onRun, onLeave }) {
     autocomplete: "off",
     autocorrect: "off",
     spellcheck: "false",
+    tabindex: -1, // Tab indents here, so it must not lead here. The Edit button does.
     wrap: "off",
   });
   const numbers = element("div", { class: "run-numbers", "aria-hidden": "true" });
