@@ -59,6 +59,7 @@ def view(k: int, labels: str, sample: int) -> View:
     plane.regions(sl.KNeighborsClassifier(k).fit(X, y).predict)
     plane.curve(wave, style="dashed", label="true boundary")
     plane.examples(X, y)
+    plane.area([], [], "C1", "predicted −1")
 
     all_in, all_out = np.transpose([errors(each, labels, sample) for each in KS])
     e_in, e_out = errors(k, labels, sample)

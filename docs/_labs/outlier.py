@@ -40,6 +40,7 @@ def view(x: float, offset: float, sample: int) -> View:
 
     bars = Panel(*RESIDUALS, "Its residuals", shape=1.2)
     rank = X[:, 0].argsort().argsort() + 1
+    bars.band(rank[N] + np.array([-0.5, 0.5]), -2.3, 2.3, label="outlier's bar")
     bars.bars(rank[:N], residuals[:N], 0.7, "C0")
     bars.bars(rank[N], residuals[N], 0.7, "C3")
     bars.line([0, N + 2], 0, "gray", "thin")

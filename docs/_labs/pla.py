@@ -64,12 +64,14 @@ def view(update: int, data: str, sample: int) -> View | None:
     plane.boundary(weights[max(update - 1, 0)], "gray", "dashed", "line before")
     plane.boundary(w)
     plane.examples(X, y)
+    plane.area([], [], "C1", "predicted −1")
     x1, x2 = X[rows[update : update + 1]].T
     plane.dots(x1, x2, "C3", "ring", "next mistake")
 
     history = Panel(*HISTORY, shape=1.1)
-    history.line(range(update + 1), np.minimum.accumulate(errors), "C2", label="best so far")
-    history.line(range(update + 1), errors, style="thin")
+    updates = range(update + 1)
+    history.line(updates, np.minimum.accumulate(errors), "C2", label=r"best $\Ein$ so far")
+    history.line(updates, errors, style="thin")
     history.dots(update, errors[-1])
 
     readout = {

@@ -60,6 +60,7 @@ def play(labels: tuple[int, ...], space: str, points: str) -> View:
     else:
         draw_fit(panel, h)
     panel.flippable(X, y)
+    panel.area([], [], "C1", "predicted −1")
 
     readout = {
         "These labels": "no fit" if h is None else "fit",

@@ -68,6 +68,7 @@ def view(pattern: str, features: str, sample: int) -> View:
     inputs = Panel(axis("$x_1$"), axis("$x_2$"), r"Input space $\cX$", shape=1)
     inputs.regions(lambda X: model.predict(phi(X)))
     inputs.examples(X, y)
+    inputs.area([], [], "C1", "predicted −1")
     inputs.dots(OPPOSITE[:, 0], OPPOSITE[:, 1], "C3", "ring", r"$\x$ and $-\x$")
 
     w, images = [model.intercept_, *model.coef_], phi(OPPOSITE)

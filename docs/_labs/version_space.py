@@ -71,6 +71,8 @@ def view(examples: int, space: str, sample: int) -> View:
     plane = Panel(*PLANE, shape=1)
     plane.marks += shading(so_far[-1])
     plane.examples(X[:examples], y[:examples])
+    plane.area([], [], "C0", "all say +1")
+    plane.area([], [], "C1", "all say −1")
     x1, x2 = X[examples : examples + 1].T
     plane.dots(x1, x2, "C3", "ring", "next example")
     plane.dots(x1, x2, "C3", "dot")
