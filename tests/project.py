@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
 CHAPTERS = sorted((ROOT / "docs/chapters").glob("*.md"))
 NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.md"))
+PYODIDE_COPY = Path.home() / ".cache/sl-book/pyodide"  # if it is there, it stands in for the CDN
 CONFIG = """\
 INHERIT: real.yml
 nav: null

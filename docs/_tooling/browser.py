@@ -1,16 +1,13 @@
 """Runs a reader's blocks inside Pyodide. `docs/assets/run/worker.js` calls it."""
 
 import ast
-import io
 import linecache
 import sys
 import traceback
-import warnings
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from _tooling.worker import MAX_OUTPUT
+from _tooling.capture import MAX_OUTPUT, Output, drawn_figures, printing_to
 
 MAX_DRAWING = 5_000_000  # characters of SVG from one block; more would freeze the page
 MAX_FRAMES = 6
@@ -35,22 +32,6 @@ class LazyImports:
             self.missing.append(name)
 
 
-class Output(io.StringIO):
-    """Passes text on as it is printed, and ends a block that prints too much."""
-
-    def __init__(self, send: Send) -> None:
-        super().__init__()
-        self.send = send
-
-    def write(self, text: str) -> int:
-        if kept := text[: MAX_OUTPUT - self.tell()]:
-            super().write(kept)
-            self.send("text", kept)
-        if kept != text:
-            raise OverflowError(f"output was cut: a block may print {MAX_OUTPUT:,} characters")
-        return len(text)
-
-
 class Chain:
     """The names that a chain's blocks share. A new chain starts with nothing left from the last."""
 
@@ -59,7 +40,7 @@ class Chain:
         self.blocks = 0
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
-            _take_figures()  # what a block had shown before it failed
+            drawn_figures()  # what a block had shown before it failed
             pyplot.matplotlib.rc_file_defaults()
 
     def run(self, code: str, send: Send) -> dict[str, Any]:
@@ -69,11 +50,10 @@ class Chain:
         linecache.cache[self.file] = (len(code), None, code.splitlines(keepends=True), self.file)
         imports, figures, error = LazyImports(), [], ""
         sys.meta_path.append(imports)
-        with redirect_stdout(Output(send)) as out, redirect_stderr(out), warnings.catch_warnings():
-            warnings.showwarning = lambda text, kind, *_: print(f"{kind.__name__}: {text}")
+        with printing_to(Output(echo=lambda text: send("text", text))):
             try:
                 self._execute(code, send)
-                figures = _showable(_take_figures())
+                figures = _showable(drawn_figures())
             except BaseException as exception:
                 error = self._describe(exception)
         sys.meta_path.remove(imports)
@@ -115,14 +95,6 @@ def _is_failed_claim(statement: ast.stmt, error: Exception) -> bool:
         return not isinstance(error, ImportError)
     innermost = traceback.extract_tb(error.__traceback__)[-1]
     return isinstance(error, AssertionError) and innermost.name == "<module>"
-
-
-def _take_figures() -> list[dict[str, str]]:
-    if "matplotlib.pyplot" not in sys.modules:
-        return []
-    from _tooling.figures import take_figures
-
-    return take_figures()
 
 
 def _showable(figures: list[dict[str, str]]) -> list[dict[str, str]]:

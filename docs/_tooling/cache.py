@@ -13,18 +13,19 @@ from py_compile import PycInvalidationMode
 from tempfile import NamedTemporaryFile
 
 from _tooling.page import Page
-from _tooling.runner import ROOT, TOOLING, Result
+from _tooling.paths import LIBRARY, TOOLING, files_in
+from _tooling.runner import Result
 
-SOURCES = [ROOT / "sl_core", TOOLING]
+SOURCES = [LIBRARY, TOOLING]
 
 
 def fingerprint() -> str:
     """Hash what every result depends on: the library, its data, the tooling, package versions."""
     versions = sorted(f"{d.name} {d.version}" for d in importlib.metadata.distributions())
     digest = hashlib.sha256(repr([sys.version, versions]).encode())
-    for path in sorted(path for folder in SOURCES for path in folder.rglob("*")):
-        if path.is_file() and path.parent.name != "__pycache__":
-            digest.update(path.relative_to(ROOT).as_posix().encode() + path.read_bytes())
+    for folder in SOURCES:
+        for name, path in files_in(folder).items():
+            digest.update(name.encode() + path.read_bytes())
     return digest.hexdigest()
 
 

@@ -16,7 +16,7 @@ from mkdocs_jupyter.config import settings
 from mkdocs_jupyter.convert import nb2html
 from nbclient.exceptions import CellExecutionError
 
-from _tooling.worker import Output
+from _tooling.capture import Output
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 MISMATCH = (

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _tooling.errors import PageError, line_at
+from _tooling.paths import DOCS
 
-FOLDER = Path(__file__).resolve().parents[1] / "_labs"
+FOLDER = DOCS / "_labs"
 MARKDOWN = re.compile(
     r"^(?P<indent>[ \t]*)!!! ?lab\b(?P<name>.*)(?P<advice>(?:\n+(?P=indent)(?: {4}|\t).*)*)",
     re.MULTILINE,

@@ -64,6 +64,6 @@ class _Formulas(Preprocessor):
             mathml = to_mathml(token["display"], display=True)
             return self.md.htmlStash.store(f'<span class="formula">{mathml}</span>')
         if token["inline"]:  # the span keeps punctuation on the formula's line
-            mathml = to_mathml(token["inline"])
-            return self.md.htmlStash.store(f'<span class="term">{mathml}{token["stop"]}</span>')
+            term = token["start"] + to_mathml(token["inline"]) + token["stop"]
+            return self.md.htmlStash.store(f'<span class="term">{term}</span>')
         return "&#36;" if token["dollar"] else token[0]

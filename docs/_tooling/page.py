@@ -26,7 +26,6 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
-    source: str
     prose: str  # the source, line for line, with a placeholder in place of each fence
     fences: list[Fence]
     steps: list[Step]
@@ -76,9 +75,7 @@ def parse(source: str) -> Page:
 
     for line, tex in formulas(prose):
         to_mathml(VALUE_IN_FORMULA.sub("0", tex), line=line)
-    page = Page(
-        source, prose, fences, _steps(prose, fences), _figure_lines(prose), placed_in(prose)
-    )
+    page = Page(prose, fences, _steps(prose, fences), _figure_lines(prose), placed_in(prose))
 
     if page.steps and page.steps[0].kind != "start":
         raise PageError("no python block above starts a chain for this.", page.steps[0].line)
@@ -96,7 +93,7 @@ def parse_lab(name: str, source: str) -> Page:
         Step(0, "continue", "from _tooling.lab.table import tabulate"),
         Step(1, "value", f"tabulate({name!r}, globals())"),
     ]
-    return Page(source, "", [], steps, [], [])
+    return Page("", [], steps, [], [])
 
 
 def _as_one_chain(fences: list[Fence]) -> list[Fence]:

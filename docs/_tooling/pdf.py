@@ -4,10 +4,12 @@ import io
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 from pypdf import PdfReader
 
 TOOLING = Path(__file__).resolve().parent
@@ -15,18 +17,24 @@ APPENDICES = ["notation", "glossary", "refreshers", "data"]
 PRINTED = ["", "chapters/*/", "notebooks/*/", *(f"appendix/{name}/" for name in APPENDICES)]
 
 
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Start the Chromium that is on the PATH. The browser tests and benchmarks use it too."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        sys.exit("This needs Chromium. Install it, so that chromium is on your PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
 def print_book(site: Path) -> bytes:
     """Return the PDF of a built site."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        sys.exit("The PDF is printed by Chromium. Install it, so that chromium is on your PATH.")
     pages = {
         path.relative_to(site).as_posix().removesuffix("index.html"): _article(path)
         for folder in PRINTED
         for path in site.glob(f"{folder}index.html")
     }
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+    with chromium() as browser:
         tab = browser.new_page(color_scheme="light")
         tab.route("**/*.js", lambda route: route.abort())  # labs keep their static pictures
         tab.goto((site / "index.html").as_uri())

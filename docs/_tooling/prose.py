@@ -13,7 +13,9 @@ TOKEN = re.compile(
     | (?P<dollar>\\\$)
     | (?P<stray>\\[(\[]) | \\.
     | \$\$(?P<display>(?:\\.|[^$\n]|{SAME_PARAGRAPH})+?)\$\$
-    | \$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|{SAME_PARAGRAPH})+?)(?<!\s)\$(?!\d)(?P<stop>[.,;:?)]*)
+    | (?P<start>\(?)
+      \$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|{SAME_PARAGRAPH})+?)(?<!\s)\$(?!\d)
+      (?P<stop>[.,;:?)]*)
     | \{{\{{(?P<value>(?:[^\n]|{SAME_PARAGRAPH})+?)\}}\}}
     | (?P<unclosed>\$|\{{\{{)
     """,
@@ -55,8 +57,13 @@ def fill_values(text: str, evaluate: Callable[[int, str], str]) -> str:
     return TOKEN.sub(fill, text)
 
 
+def true_minus(text: str) -> str:
+    """Turn each hyphen that is a number's sign into a minus sign."""
+    return re.sub(r"(?<![\w.])-(?=\d)", "−", text)
+
+
 def _as_markdown(value: str) -> str:
-    value = re.sub(r"(?<![\w.])-(?=\d)", "−", " ".join(value.split()))
+    value = true_minus(" ".join(value.split()))
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", value)
 
 

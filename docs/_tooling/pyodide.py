@@ -8,14 +8,14 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from _tooling.errors import PageError
-from _tooling.runner import ROOT, TOOLING
+from _tooling.paths import LIBRARY, TOOLING, files_in
 
 VERSION = "314.0.3"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
 LOCK = "pyodide-lock.json"
 RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK]
 PACKAGES = ["numpy", "matplotlib", "scipy", "pandas", "scikit-learn"]
-IN_BROWSER = ["__init__.py", "browser.py", "worker.py", "figures.py", "svg.py", "matplotlibrc"]
+IN_BROWSER = ["__init__.py", "browser.py", "capture.py", "figures.py", "svg.py", "matplotlibrc"]
 
 
 def site_files(settings: Mapping[str, object]) -> dict[str, bytes]:
@@ -33,10 +33,7 @@ def site_files(settings: Mapping[str, object]) -> dict[str, bytes]:
 
 def _our_python() -> bytes:
     """Zip the library and the tooling that runs a block, without dates, so that builds agree."""
-    sources = {f"_tooling/{name}": TOOLING / name for name in IN_BROWSER}
-    for path in sorted((ROOT / "sl_core").rglob("*")):
-        if path.is_file() and path.parent.name != "__pycache__":
-            sources[path.relative_to(ROOT).as_posix()] = path
+    sources = {f"_tooling/{name}": TOOLING / name for name in IN_BROWSER} | files_in(LIBRARY)
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
         for name, path in sources.items():

@@ -10,11 +10,10 @@ from tempfile import TemporaryDirectory
 
 from _tooling.errors import PageError
 from _tooling.page import Page
+from _tooling.paths import DOCS, ROOT, TOOLING
 
-TOOLING = Path(__file__).resolve().parent
-ROOT = TOOLING.parents[1]
 ENVIRONMENT = {
-    "PYTHONPATH": os.pathsep.join([str(ROOT), str(TOOLING.parent)]),
+    "PYTHONPATH": os.pathsep.join([str(ROOT), str(DOCS)]),
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "module://_tooling.figures",
     "MATPLOTLIBRC": str(TOOLING / "matplotlibrc"),

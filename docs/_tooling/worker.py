@@ -5,41 +5,22 @@ lines says in which step.
 """
 
 import faulthandler
-import io
 import json
 import os
 import sys
 import traceback
 import warnings
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-MAX_OUTPUT = 20_000  # characters from one block
-
-
-class Output(io.StringIO):
-    def write(self, text: str) -> int:
-        if self.tell() + len(text) > MAX_OUTPUT:
-            raise OverflowError(f"a block may print at most {MAX_OUTPUT:,} characters")
-        return super().write(text)
+from _tooling.capture import Output, drawn_figures, printing_to
 
 
 def run_block(code: str, line: int, path: str, names: dict[str, Any]) -> dict[str, Any]:
-    with (
-        redirect_stdout(Output()) as output,
-        redirect_stderr(output),
-        warnings.catch_warnings(),
-    ):
+    with printing_to(output := Output()):
         warnings.simplefilter("error", SyntaxWarning)  # such as assert (x, "why"), which holds
-        warnings.showwarning = lambda text, kind, *_: print(f"{kind.__name__}: {text}")
         exec(compile("\n" * line + code, path, "exec", dont_inherit=True, optimize=0), names)
-    figures = []
-    if "matplotlib.pyplot" in sys.modules:
-        from _tooling.figures import take_figures
-
-        figures = take_figures()
-    return {"text": output.getvalue().rstrip(), "figures": figures}
+    return {"text": output.getvalue().rstrip(), "figures": drawn_figures()}
 
 
 def run_value(field: str, line: int, path: str, names: dict[str, Any]) -> dict[str, Any]:

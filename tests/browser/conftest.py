@@ -1,38 +1,19 @@
-import shutil
-import threading
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from playground import write_book
-from playwright.sync_api import sync_playwright
-from project import Project
+from project import PYODIDE_COPY, Project
+from servers import hosting
 
+from _tooling.pdf import chromium
 from _tooling.pyodide import CDN
-
-PYODIDE_COPY = Path.home() / ".cache/sl-book/pyodide"
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture(scope="session")
 def serve():
-    """Serve a built site under a sub-path, as a project's pages often are. Give its address."""
+    """Serve a built site until the tests end, and give its address."""
     with ExitStack() as servers:
-
-        def start(site):
-            handler = partial(QuietHandler, directory=site.parent)
-            server = servers.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            servers.callback(server.shutdown)
-            return f"http://127.0.0.1:{server.server_port}/{site.name}/"
-
-        yield start
+        yield lambda site: servers.enter_context(hosting(site))
 
 
 @pytest.fixture(scope="session")
@@ -43,10 +24,8 @@ def address(serve, site):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "the browser tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

@@ -136,6 +136,13 @@ def test_a_value_is_read_where_it_stands(project):
     assert "<mn>0.67</mn>" in project.html()
 
 
+def test_brackets_and_stops_stay_on_the_line_of_their_formula(project):
+    project.write("index.md", python("x = 2") + "Small ($x = {{ x }}$), and (\\$5) cheap.")
+    project.build()
+    term = r'Small <span class="term">\(<math>.*<mn>2</mn></math>\),</span> and \(&#36;5\)'
+    assert re.search(term, project.html())
+
+
 def test_no_page_sees_another(project):
     code = (
         "import pathlib, sl_core\n"

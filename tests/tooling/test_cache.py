@@ -1,13 +1,12 @@
 """Results are reused exactly as long as they are right, in `mkdocs build` and `mkdocs serve`."""
 
-import socket
 import subprocess
 import sys
 import time
-from urllib.request import urlopen
 
 import pytest
 from project import python
+from servers import mkdocs_serve
 
 PAGE = python("from sl_core.answer import ANSWER\nprint(ANSWER)") + "It is {{ ANSWER + 1 }}."
 
@@ -62,37 +61,17 @@ def test_a_damaged_cache_is_ignored(project, answer):
 
 
 def test_serve_survives_faults_and_follows_the_library(project, answer):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-
-    def wait_for(text):
-        for _ in range(240):
-            assert server.poll() is None
-            try:
-                with urlopen(f"http://{address}/", timeout=60) as response:
-                    if text in response.read().decode():
-                        return
-            except OSError:
-                pass
-            time.sleep(0.25)
-        pytest.fail(f"the served page never showed {text!r}")
-
     project.write("index.md", python("assert 1 == 2"))
-    command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
-    with subprocess.Popen(command, cwd=project.folder) as server:
-        try:
-            wait_for("index.md:2: AssertionError")
-            project.write("index.md", PAGE)
-            wait_for("It is 2.")
-            answer.write_text("ANSWER = 7")
-            wait_for("It is 8.")
-            project.write("index.md", PAGE + "\n\n[Gone](gone.md)")
-            wait_for("dead link")
-            project.write("index.md", PAGE + " Mended.")
-            wait_for("It is 8. Mended.")
-        finally:
-            server.terminate()
+    with mkdocs_serve(project.folder) as wait_for:
+        wait_for("index.md:2: AssertionError")
+        project.write("index.md", PAGE)
+        wait_for("It is 2.")
+        answer.write_text("ANSWER = 7")
+        wait_for("It is 8.")
+        project.write("index.md", PAGE + "\n\n[Gone](gone.md)")
+        wait_for("dead link")
+        project.write("index.md", PAGE + " Mended.")
+        wait_for("It is 8. Mended.")
 
 
 def test_a_killed_build_and_two_builds_at_once_leave_right_pages(project, answer, tmp_path):
