@@ -1,4 +1,4 @@
-"""Keeps each page's results for as long as nothing that they depend on changes."""
+"""Keeps pages' results and compiled templates, until something that they depend on changes."""
 
 import compileall
 import gzip
@@ -12,6 +12,8 @@ from pathlib import Path
 from py_compile import PycInvalidationMode
 from tempfile import NamedTemporaryFile
 
+from jinja2.bccache import Bucket, BytecodeCache
+
 from _tooling.page import Page
 from _tooling.paths import LIBRARY, TOOLING, files_in
 from _tooling.runner import Result
@@ -21,7 +23,8 @@ SOURCES = [LIBRARY, TOOLING]
 
 def fingerprint() -> str:
     """Hash what every result depends on: the library, its data, the tooling, package versions."""
-    versions = sorted(f"{d.name} {d.version}" for d in importlib.metadata.distributions())
+    packages = (found.metadata for found in importlib.metadata.distributions())
+    versions = sorted(f"{package['Name']} {package['Version']}" for package in packages)
     digest = hashlib.sha256(repr([sys.version, versions]).encode())
     for folder in SOURCES:
         for name, path in files_in(folder).items():
@@ -43,26 +46,51 @@ class Cache:
         self.fingerprint = fingerprint()
 
     def load(self, page: Page, path: Path) -> list[Result] | None:
-        try:
-            entry = json.loads(gzip.decompress(self._file(path).read_bytes()))
-        except (OSError, EOFError, ValueError, zlib.error):  # absent, or fails gzip's checksum
+        entry = json.loads(_read(self._file(path)) or "{}")
+        if entry.get("key") != self._key(page):
             return None
-        return [Result(**r) for r in entry["results"]] if entry["key"] == self._key(page) else None
+        return [Result(**result) for result in entry["results"]]
 
     def store(self, page: Page, path: Path, results: list[Result]) -> None:
         if fingerprint() != self.fingerprint:  # the library was edited while the page ran
             return
         entry = {"key": self._key(page), "results": [asdict(result) for result in results]}
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=self.folder, delete=False) as draft:
-            draft.write(gzip.compress(json.dumps(entry).encode(), compresslevel=1))
-        Path(draft.name).replace(self._file(path))
+        _write(self._file(path), json.dumps(entry).encode())
 
     def _key(self, page: Page) -> str:
         return _hash([self.fingerprint, [(step.kind, step.code) for step in page.steps]])
 
     def _file(self, path: Path) -> Path:
         return self.folder / f"{path.stem}-{_hash(str(path))[:8]}.json.gz"
+
+
+class Templates(BytecodeCache):
+    """One file to a template. Jinja itself checks that the source is the same."""
+
+    def __init__(self, cache: Cache) -> None:
+        self.folder, self.stamp = cache.folder / "templates", cache.fingerprint.encode()
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if (content := _read(self.folder / bucket.key)).startswith(self.stamp):
+            bucket.bytecode_from_string(content.removeprefix(self.stamp))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        _write(self.folder / bucket.key, self.stamp + bucket.bytecode_to_string())
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return gzip.decompress(path.read_bytes())
+    except (OSError, EOFError, zlib.error):  # absent, or fails gzip's checksum
+        return b""
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Replace the file in one step, so that another build never reads half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        draft.write(gzip.compress(content, compresslevel=1))
+    Path(draft.name).replace(path)
 
 
 def _hash(value: object) -> str:

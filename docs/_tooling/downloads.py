@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 import jupytext
@@ -43,10 +42,7 @@ def offer(markdown: str, source: str) -> str:
     )
 
 
-@lru_cache(maxsize=64)  # so that `mkdocs serve` converts only the page that was edited
-def files(
-    markdown: str, fences: tuple[Fence, ...], source: str, site_url: str | None
-) -> dict[str, str]:
+def files(markdown: str, fences: list[Fence], source: str, site_url: str | None) -> dict[str, str]:
     """Return each download's text by its address. `markdown` has placeholders for `fences`."""
     if not addresses(source):
         return {}
@@ -68,7 +64,7 @@ def _under_title(markdown: str, paragraph: str) -> str:
     return TITLE.sub(lambda title: f"{title[0]}\n\n{paragraph}\n", markdown, count=1)
 
 
-def _cells(text: str, fences: tuple[Fence, ...]) -> Iterator[dict[str, object]]:
+def _cells(text: str, fences: list[Fence]) -> Iterator[dict[str, object]]:
     """A fence whose placeholder is gone stood in a hint or a solution."""
     for fence in fences:
         if found := re.search(rf"^.*{placeholder(fence)}", text, re.MULTILINE):

@@ -9,6 +9,7 @@ from html import escape
 from pathlib import Path
 from posixpath import dirname, join
 
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import CombinedEvent, event_priority
@@ -21,10 +22,11 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # MkDocs loads this file out
 from _tooling import downloads, labs, pyodide
 from _tooling.answers import Answers
 from _tooling.book import execute
-from _tooling.cache import Cache
+from _tooling.cache import Cache, Templates
 from _tooling.errors import PageError, blame
 from _tooling.links import Links, check_links
 from _tooling.maths import Maths
+from _tooling.memo import Memo
 from _tooling.render import ExecutedPage
 
 NOT_WORDS = re.compile(
@@ -37,6 +39,7 @@ outcomes: dict[Path, ExecutedPage | PageError] = {}
 computed: dict[str, labs.Lab | PageError] = {}
 whole_content: dict[str, str | None] = {}
 serving = False
+downloads_of, html_of, links_of = Memo(downloads.files), Memo(ExecutedPage.html), Memo(Links)
 
 
 def on_startup(command: str, dirty: bool) -> None:
@@ -51,6 +54,7 @@ def on_config(config: MkDocsConfig) -> None:
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
     cache = Cache(Path(config.config_file_path).parent / ".cache" / "book")
+    _reference_templates(config).bytecode_cache = Templates(cache)
     outcomes.clear()
     paths = [*map(_path, files.documentation_pages()), *labs.modules().values()]
     outcomes.update(execute(paths, cache, log.info))
@@ -69,8 +73,8 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
         try:
             with blame(path):
                 text, source = get_data(outcome.markdown())[0], page.file.src_uri
-                fences = tuple(outcome.page.fences)
-                _publish(downloads.files(text, fences, source, config.site_url), files, config)
+                contents = downloads_of(path, text, outcome.page.fences, source, config.site_url)
+                _publish(contents, files, config)
                 _publish(outcome.slides(), files, config, folder=dirname(page.file.dest_uri))
                 return downloads.offer(text, source)
         except PageError as error:
@@ -87,15 +91,17 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
     try:
         html = labs.insert(html, computed)
         with blame(path):
-            return outcome.html(html)
+            return html_of(path, outcome, html)
     except PageError as error:
         _fail(error)
         return _notice(error)
 
 
 @event_priority(-100)  # after the API reference has resolved its links
-def on_env(env: object, config: MkDocsConfig, files: Files) -> None:
-    site = {file.dest_uri: Links((file.page and file.page.content) or "") for file in files}
+def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
+    env.bytecode_cache = _reference_templates(config).bytecode_cache
+    pages = {file.dest_uri: (file.page and file.page.content) or "" for file in files}
+    site = {url: links_of(url, html) for url, html in pages.items()}
     for file in files.documentation_pages():
         if file.page:
             try:
@@ -118,6 +124,10 @@ def _restore(context: object, /, page: Page, **_: object) -> None:
 
 
 on_page_context = CombinedEvent(_hide_all_but_words, _restore)
+
+
+def _reference_templates(config: MkDocsConfig) -> Environment:
+    return config.plugins["mkdocstrings"].get_handler("python").env  # type: ignore[attr-defined]
 
 
 def _add_labs(files: Files, config: MkDocsConfig) -> None:

@@ -13,6 +13,7 @@ from _tooling.maths import to_mathml
 from _tooling.prose import VALUE_IN_FORMULA, fill_values, formulas
 
 FIGURE = re.compile(r"^(?P<indent>[ \t]*)!!! ?figure\b(?P<alt>.*)\n*(?P<caption>.*)", re.MULTILINE)
+PLACEHOLDER = r"FENCEATLINE=\d+=END"
 JUPYTEXT = re.compile(r"---\s+jupyter:")  # the header of a notebook that is kept as Markdown
 
 
@@ -61,7 +62,8 @@ class Page:
 
 
 def placeholder(fence: Fence) -> str:
-    return f"FENCEATLINE{fence.line}END"
+    """Return what stands for a fence. No value can spell it, since a value's = is escaped."""
+    return f"FENCEATLINE={fence.line}=END"
 
 
 def parse(source: str) -> Page:

@@ -11,7 +11,7 @@ from pygments.lexers import get_lexer_by_name
 from _tooling.errors import PageError, line_of
 from _tooling.exercises import check_answers
 from _tooling.fences import Fence
-from _tooling.page import Page, placeholder
+from _tooling.page import PLACEHOLDER, Page, placeholder
 from _tooling.prose import fill_values
 from _tooling.runner import Result
 from _tooling.svg import embed
@@ -21,6 +21,8 @@ FIGURE = re.compile(
     r"(?P<caption>.*?)</div>",
     re.DOTALL,
 )
+FENCE = re.compile(rf"<p>({PLACEHOLDER})</p>|({PLACEHOLDER})")
+FORMATTER = HtmlFormatter(nowrap=True)
 
 
 @dataclass(frozen=True)
@@ -62,15 +64,7 @@ class ExecutedPage:
     def html(self, converted: str) -> str:
         """Finish the HTML that was converted from `markdown()`."""
         self._refuse_unfenced_code(converted)
-        html = self._insert_figures(converted)
-        for fence in self.page.fences:
-            before, found, after = html.partition(placeholder(fence))
-            if not found:
-                raise PageError("Markdown drops this fence. Move it into the text.", fence.line)
-            if before.endswith("<p>") and after.startswith("</p>"):
-                before, after = before.removesuffix("<p>"), after.removeprefix("</p>")
-            html = before + self._fence(fence) + after
-        return html
+        return self._insert_fences(self._insert_figures(converted))
 
     def _refuse_unfenced_code(self, html: str) -> None:
         """Any <pre> so far is code that did not run, unless the API reference made it."""
@@ -83,8 +77,20 @@ class ExecutedPage:
                 line_of(self.page.prose, first_line),
             )
 
+    def _insert_fences(self, html: str) -> str:
+        waiting = {placeholder(fence): fence for fence in self.page.fences}
+
+        def insert(match: re.Match[str]) -> str:
+            fence = waiting.pop(match[1] or match[2], None)
+            return self._fence(fence) if fence else match[0]
+
+        html = FENCE.sub(insert, html)
+        for fence in waiting.values():
+            raise PageError("Markdown drops this fence. Move it into the text.", fence.line)
+        return html
+
     def _fence(self, fence: Fence) -> str:
-        code = highlight(fence.code, get_lexer_by_name(fence.language), HtmlFormatter(nowrap=True))
+        code = highlight(fence.code, get_lexer_by_name(fence.language), FORMATTER)
         title = escape(fence.title)
         folded = "fold" in fence.flags
         runs = fence.language == "python"

@@ -30,7 +30,7 @@ def imports(package: Path) -> dict[str, set[str]]:
 
 
 def importers(package: str, *others: str) -> set[str]:
-    """Return the modules of `package` that import a package whose name starts as one of `others`."""
+    """Return the modules of `package` that import a name that starts with one of `others`."""
     graph = imports(PACKAGES[package])
     return {name for name, found in graph.items() if any(m.startswith(others) for m in found)}
 

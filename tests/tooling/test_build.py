@@ -117,13 +117,14 @@ def test_faults_in_prose_stop_even_a_quiet_build(project, text, cause):
 
 
 def test_printed_text_and_values_stay_text(project):
-    hostile = "</samp><script>alert(1)</script> *a* $b$ {{ c }} [d](e.md) `f` \\1 FENCEATLINE8END"
+    hostile = "</samp><script>alert(1)</script> *a* $b$ {{ c }} [d](e.md) `f` \\1 FENCEATLINE=8=END"
     project.write(
         "index.md", python(f"s = {hostile!r}\nprint(s)") + "Said {{ s }}\n\n" + python("1")
     )
     project.build()
     html = project.html()
     assert "<script>alert" not in html
+    assert re.search(r'</p>\s*<div class="block" data-chain="8"', html)
     assert unescape(re.search("<samp>(.*?)</samp>", html)[1]) == hostile
     assert unescape(re.search("<p>Said (.*?)</p>", html)[1]) == hostile
 

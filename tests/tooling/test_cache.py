@@ -56,6 +56,10 @@ def test_a_damaged_cache_is_ignored(project, answer):
     project.build()
     (entry,) = (project.folder / ".cache" / "book").glob("index*")
     entry.write_bytes(entry.read_bytes()[:-9])
+    templates = list((project.folder / ".cache" / "book").glob("templates/*"))
+    assert templates
+    for template in templates:
+        template.write_bytes(template.read_bytes()[:-9])
     assert "Ran index.md" in project.build()
     assert "It is 2." in project.html()
 
@@ -72,6 +76,33 @@ def test_serve_survives_faults_and_follows_the_library(project, answer):
         wait_for("dead link")
         project.write("index.md", PAGE + " Mended.")
         wait_for("It is 8. Mended.")
+
+
+def test_serve_follows_what_a_page_depends_on_when_its_text_is_unchanged(project, answer):
+    answer.write_text('ANSWER = 1\n"""The first docstring."""')
+    chapter = "# One\n\n[There](../other.md#here)\n\n" + PAGE.partition("It is")[0]
+    project.write("chapters/one.md", chapter)
+    project.write("appendix/running.md", "# On your own computer")  # each chapter links here
+    project.write("other.md", "# Here\n\n::: sl_core.answer.ANSWER")
+    with mkdocs_serve(project.folder) as wait_for:
+        wait_for("<samp>1</samp>", "chapters/one/")
+        answer.write_text('ANSWER = 7\n"""The second docstring."""')
+        wait_for("<samp>7</samp>", "chapters/one/")
+        wait_for("The second docstring.", "other/")
+        project.write("other.md", "# Elsewhere")
+        wait_for("names no heading", "chapters/one/")
+        project.write("chapters/one.md", chapter.replace("print(ANSWER)", "print(-ANSWER)"))
+        wait_for("print(-ANSWER)", "downloads/one.py")
+
+
+def test_an_edited_template_is_compiled_again(project, answer):
+    with (project.folder / "mkdocs.yml").open("a") as config:
+        config.write("theme: {custom_dir: theme}\n")
+    (project.folder / "theme").mkdir()
+    for word in ["first", "other"]:
+        (project.folder / "theme/main.html").write_text(word)
+        project.build()
+        assert project.html() == word
 
 
 def test_a_killed_build_and_two_builds_at_once_leave_right_pages(project, answer, tmp_path):
