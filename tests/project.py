@@ -44,9 +44,9 @@ class Project:
             timeout=300,
         )
 
-    def build(self):
+    def build(self, **environment):
         """Build, expecting success, and return the log."""
-        done = self.run("mkdocs", "build", "--strict")
+        done = self.run("mkdocs", "build", "--strict", **environment)
         assert done.returncode == 0, done.stdout
         return done.stdout
 

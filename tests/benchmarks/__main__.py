@@ -31,7 +31,8 @@ if arguments.cpu:
     threadpool_limits(1)
     measure.clock = time.process_time
 warnings.simplefilter("ignore")
-sys.path.append(str(Path(__file__).parents[1]))  # for project.py
+tests = Path(__file__).resolve().parents[1]
+sys.path += [str(tests), str(tests.parent / "docs")]  # for project.py and _tooling
 
 blas = next(pool for pool in threadpool_info() if pool["user_api"] == "blas")
 print(
