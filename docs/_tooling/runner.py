@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "MATPLOTLIBRC": str(TOOLING / "matplotlibrc"),
     "OPENBLAS_NUM_THREADS": "1",  # pages run side by side, one to a core
     "OMP_NUM_THREADS": "1",
+    "TQDM_DISABLE": "1",  # or a slow machine would print a progress bar into the page
 }
 
 

@@ -144,6 +144,12 @@ def test_brackets_and_stops_stay_on_the_line_of_their_formula(project):
     assert re.search(term, project.html())
 
 
+def test_a_progress_bar_is_no_part_of_a_page(project):
+    project.write("index.md", python("from tqdm import tqdm\nprint(sum(tqdm(range(4))))"))
+    project.build()
+    assert re.findall("<samp>(.*?)</samp>", project.html(), re.DOTALL) == ["6"]
+
+
 def test_no_page_sees_another(project):
     code = (
         "import pathlib, sl_core\n"
