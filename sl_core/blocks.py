@@ -26,11 +26,21 @@ def choose_origin(X: Floats) -> Floats:
 
     It is the first row in the columns that lie far from 0 for their spread, and 0 in the rest.
     """
-    first, sample = X[:, :1], X[:, :: max(X.shape[1] // 16, 1)]
-    spread = np.abs(sample - first).max(axis=1, keepdims=True)
-    return np.where(np.abs(first) / 4 > spread, first, 0.0)
+    sample = X[:, :: X.shape[1] // 8 + 1].astype(np.float64, copy=False)
+    first, n = sample[:, :1], sample.shape[1]
+    spread = np.full((1, n), 1 / n) @ np.abs(sample - first)
+    return np.where(np.abs(first) > 10 * spread, first, 0.0)
 
 
 def measured_from(origin: Floats, X: Floats) -> Floats:
-    """Return X − origin, without a copy where the origin is 0."""
-    return X - origin if origin.any() else X
+    """Return X − origin in double precision, without a copy where X is that already."""
+    return X - origin if np.count_nonzero(origin) else X.astype(np.float64, copy=False)
+
+
+def augment(X: Floats, y: Floats, origin: Floats, intercept: bool) -> Floats:
+    """Return the table [1, X − origin, y]. Without an intercept there is no 1."""
+    first = int(intercept)
+    A = np.empty((*y.shape, first + X.shape[-1] + 1))
+    A[..., :first], A[..., -1] = 1, y
+    np.subtract(X, origin, out=A[..., first:-1])
+    return A

@@ -1,8 +1,6 @@
 """Reading the cells of a table, and naming the one at fault. `checks.py` is built on this."""
 
 import math
-import struct
-from itertools import starmap
 from numbers import Integral
 from typing import Any
 
@@ -23,25 +21,26 @@ def column_names(X: object) -> list[Any] | None:
     return None if columns is None else list(columns)
 
 
-def read_float_rows(X: Any) -> NDArray[np.float64] | None:
-    """Read a list of equally long rows of floats in one pass, where np.asarray makes two."""
-    if type(X) is not list or not X or not set(map(type, X)) <= {list, tuple}:
-        return None
-    d = len(X[0])
-    if not d or type(X[0][0]) is not float:
-        return None
-    try:
-        with np.errstate(all="ignore"):
-            if not isinstance(sum(map(sum, X)), float):  # only real numbers add up to a float
-                return None
-        rows = starmap(struct.Struct(f"{d}d").pack, X)  # the bytes of d doubles, or an error
-        return np.fromiter(rows, f"S{8 * d}", len(X)).view(np.float64).reshape(-1, d)
-    except (struct.error, OverflowError, TypeError):
-        return None
-
-
 def to_floats(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.float64]:
-    """Convert to float64. One dot product clears ordinary data; only suspects are read singly."""
+    """Convert to float64, and refuse whatever is not a finite number."""
+    values = cells if cells.dtype == np.float64 else _convert(cells, source, name)
+    if is_ordinary(values):
+        return values
+    for index in zip(*np.nonzero(~np.isfinite(values)), strict=True):
+        _check_cell(cells[index], source, index, name)
+    if not (isinstance(source, np.ndarray) and source.dtype.kind == "f"):
+        _check_integers(values, source, name)
+    return values
+
+
+def is_ordinary(values: NDArray[np.floating[Any]]) -> bool:
+    """Clear nearly all data with one dot product, which no NaN or huge number can hide from."""
+    flat = values.ravel(order="K")
+    return float(np.vdot(flat, flat)) < EXACT_INTEGERS**2
+
+
+def _convert(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.float64]:
+    """Return the cells as floats, or all NaN if some cell will not convert."""
     if cells.dtype.kind == "c":
         raise ValueError(
             f"Complex data not supported: pass the real part of {name}, or both parts."
@@ -54,19 +53,11 @@ def to_floats(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.f
             f"{name} has {cells[index]}, a date, a duration or a complex number, in "
             f"{_place(source, index)}. Convert it to a real number, such as days."
         )
-    with np.errstate(over="ignore", invalid="ignore"):
-        try:
-            values = cells.astype(np.float64, copy=False)
-        except (TypeError, ValueError, OverflowError):
-            values = np.full(cells.shape, np.nan)
-        flat = values.ravel(order="K")
-        if flat @ flat < EXACT_INTEGERS**2:
-            return values
-    for index in zip(*np.nonzero(~np.isfinite(values)), strict=True):
-        _check_cell(cells[index], source, index, name)
-    if not (isinstance(source, np.ndarray) and source.dtype.kind == "f"):
-        _check_integers(values, source, name)
-    return values
+    try:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return cells.astype(np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return np.full(cells.shape, np.nan)
 
 
 def _check_cell(cell: Any, source: ArrayLike, index: tuple[int, ...], name: str) -> None:

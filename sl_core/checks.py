@@ -2,15 +2,14 @@
 
 import math
 from contextlib import suppress
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.cells import EXACT_INTEGERS as EXACT_INTEGERS
-from sl_core.cells import check_labels, read_float_rows, to_floats
-from sl_core.cells import column_names as column_names
+from sl_core.cells import check_labels, is_ordinary, to_floats
+from sl_core.lists import read_float_rows
 
 Floats: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[Any]
@@ -18,11 +17,12 @@ Rows: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = int | np.random.Generator | None
 
 
-def as_matrix(X: ArrayLike, name: str = "X") -> Floats:
-    """Return X as an N × d array of finite floats. It may be X itself, so never write to it."""
-    cells = read_float_rows(X)
-    if cells is None:
-        cells = _as_array(X, name)
+def as_matrix(X: ArrayLike, name: str = "X", narrow: bool = False) -> Floats:
+    """Return X as an N × d array of finite floats. It may be X itself, so never write to it.
+
+    With `narrow`, float32 may stay as it is, for a caller that widens it a block at a time.
+    """
+    cells = as_array(X, name)
     if cells.ndim != 2:
         raise ValueError(
             f"{name} must be a table with one row to an example, but has shape {cells.shape}. "
@@ -34,6 +34,8 @@ def as_matrix(X: ArrayLike, name: str = "X") -> Floats:
             f"{name} has 0 feature(s) (shape={cells.shape}) while a minimum of 1 is required. "
             "Pass at least one column."
         )
+    if narrow and cells.dtype == np.float32 and is_ordinary(cells):
+        return cells
     return to_floats(cells, X, name)
 
 
@@ -42,9 +44,9 @@ def as_vector(y: ArrayLike, name: str = "y") -> Floats:
     return to_floats(_as_column(y, name), y, name)
 
 
-def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+def as_examples(X: ArrayLike, y: ArrayLike, narrow: bool = False) -> tuple[Floats, Floats]:
     """Return the inputs and the real targets of a regression, checked against each other."""
-    inputs, targets = as_matrix(X), as_vector(y)
+    inputs, targets = as_matrix(X, narrow=narrow), as_vector(y)
     check_same_length(X=inputs, y=targets)
     return inputs, targets
 
@@ -63,14 +65,43 @@ def as_labels(y: ArrayLike, name: str = "y") -> Labels:
 
 def as_classes(y: ArrayLike, name: str = "y") -> tuple[Labels, NDArray[np.intp]]:
     """Return the sorted classes of y and, for each row, the index of its class."""
-    classes, index = np.unique(as_labels(y, name), return_inverse=True)
+    labels = as_labels(y, name)
+    classes = _classes(labels, name)
+    return classes, classes.searchsorted(labels)
+
+
+def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
+    """Return X, the labels as ±1, and the sorted classes, of which the second is positive.
+
+    A class on its own is negative if it is called −1, 0 or False, and otherwise positive.
+    """
+    inputs, labels = as_matrix(X), as_labels(y)
+    check_same_length(X=inputs, y=labels)
+    classes = _classes(labels, "y")
+    if len(classes) > 2:
+        raise ValueError(
+            f"Only binary classification is supported. y has {len(classes)} classes, and a "
+            "hyperplane has two sides. Set one class against the rest, as in y == label, "
+            "or use KNeighborsClassifier."
+        )
+    if classes.tolist() in ([-1], [0]):
+        return inputs, -np.ones(len(labels)), classes
+    return inputs, np.where(labels == classes[-1], 1.0, -1.0), classes
+
+
+def _classes(labels: Labels, name: str) -> Labels:
+    """Return the sorted classes among checked labels."""
+    if labels.dtype.kind == "O":
+        labels = np.fromiter(set(labels), dtype=object)  # sorting Python objects is slow
+    ordered = np.sort(labels)
+    classes = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
     for label in classes.tolist():
         if isinstance(label, float) and not label.is_integer():
             raise ValueError(
                 f"Unknown label type: {name} holds continuous values such as {label}. "
                 "Name classes by integers, booleans or strings, or use a regression model."
             )
-    return classes, index
+    return classes
 
 
 def check_same_length(**arrays: NDArray[Any]) -> None:
@@ -104,7 +135,12 @@ def as_flag(value: object, name: str) -> bool:
     raise ValueError(f"{name} must be True or False, but is {value!r}.")
 
 
-def _as_array(data: ArrayLike, name: str) -> NDArray[Any]:
+def as_array(data: Any, name: str) -> NDArray[Any]:
+    """Return an array with at least one row, whatever its cells hold."""
+    if hasattr(type(data), "iloc"):
+        data = data.to_numpy()  # pandas does this twenty times as fast as np.asarray
+    elif (floats := read_float_rows(data)) is not None:
+        return floats
     if data is None:
         raise ValueError(f"{name} is None. Pass the data, with one row to an example.")
     if hasattr(data, "toarray"):
@@ -123,7 +159,7 @@ def _as_array(data: ArrayLike, name: str) -> NDArray[Any]:
 def _as_column(y: ArrayLike, name: str) -> NDArray[Any]:
     if y is None:
         raise ValueError(f"This requires {name} to be passed, but the target {name} is None.")
-    cells = _as_array(y, name)
+    cells = as_array(y, name)
     if cells.ndim == 0 or cells.shape[1:] not in [(), (1,)]:
         raise ValueError(
             f"{name} has shape {cells.shape}. Pass a sequence with one value to an example."
@@ -133,5 +169,5 @@ def _as_column(y: ArrayLike, name: str) -> NDArray[Any]:
 
 def _is_finite(value: Any) -> bool:
     """True and False are not numbers here: as an argument, one is a slip."""
-    real = isinstance(value, Real) and not isinstance(value, bool)
-    return real and (isinstance(value, Integral) or math.isfinite(value))
+    real = isinstance(value, (float, int, Real)) and not isinstance(value, bool)
+    return real and -math.inf < value < math.inf

@@ -151,9 +151,8 @@ class _Fits:
         """Deal a chunk of rounds to the groups in turn. For speed, this overwrites the chunk."""
         done, groups = self.distances.count, len(self.counts)
         if done == 0:
-            self.centre = np.sort(predictions[:25], axis=0)[
-                min(12, len(predictions) // 2)
-            ]  # median
+            few = np.sort(predictions[:25], axis=0)
+            self.centre = few[len(few) // 2]
         deviations = np.subtract(predictions, self.centre, out=predictions)
         group = (done + np.arange(len(deviations))) % groups
         laps = np.flatnonzero(group[1:] == 0) + 1

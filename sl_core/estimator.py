@@ -1,11 +1,13 @@
 """What every model shares: scikit-learn's protocol, without depending on scikit-learn."""
 
 import inspect
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sl_core.cells import column_names
 from sl_core.checks import (
     Floats,
     Labels,
@@ -13,7 +15,6 @@ from sl_core.checks import (
     as_matrix,
     as_vector,
     check_same_length,
-    column_names,
 )
 from sl_core.metrics import error_rate, mean_squared_error
 
@@ -37,10 +38,11 @@ class Estimator:
     """A model's `__init__` only stores its arguments; `fit` checks them and sets `names_`."""
 
     n_features_in_: int
+    _narrow = False  # whether the model widens float32 itself, a block at a time
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments by name."""
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        return {name: getattr(self, name) for name in self._parameters()}
 
     def set_params(self, **params: Any) -> Self:
         """Change constructor arguments, and return the model."""
@@ -59,6 +61,11 @@ class Estimator:
 
         return Tags(estimator_type=None, target_tags=TargetTags(required=False))
 
+    @classmethod
+    @cache
+    def _parameters(cls) -> tuple[str, ...]:
+        return tuple(inspect.signature(cls).parameters)
+
     def _remember_columns(self, X: ArrayLike, d: int) -> None:
         """Mark the model as fitted to X. `fit` calls this last, so a refusal changes nothing."""
         self.n_features_in_ = d
@@ -66,13 +73,16 @@ class Estimator:
         if names := column_names(X):
             self.feature_names_in_ = np.fromiter(names, dtype=object)
 
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "n_features_in_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
     def _query(self, X: ArrayLike) -> Floats:
         """Check new inputs against those of `fit`, and put a frame's columns in the same order."""
+        self._check_fitted()
         model = type(self).__name__
-        if not hasattr(self, "n_features_in_"):
-            raise NotFittedError(f"This {model} is not fitted yet. Call fit first.")
-        values, names = as_matrix(X), column_names(X)
-        fitted = list(getattr(self, "feature_names_in_", []))
+        values, names = as_matrix(X, narrow=self._narrow), column_names(X)
+        fitted = list(getattr(self, "feature_names_in_", [])) if names else []
         if names and fitted and names != fitted:
             if set(names) != set(fitted) or not len(names) == len(fitted) == len(set(names)):
                 raise ValueError(

@@ -24,8 +24,8 @@ class Hyperplane(NamedTuple):
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-        if X.ndim == 2 and not self.origin.any():  # one product serves all the rounds
-            predictions = self.w @ X.T
+        if X.ndim == 2 and X.dtype == np.float64 and not np.count_nonzero(self.origin):
+            predictions = self.w @ X.T  # one product serves all the rounds
         else:
             predictions = np.empty((len(self.w), X.shape[-2]))
             for rows in row_blocks(X.shape[-2], self.w.size):
@@ -40,13 +40,13 @@ class Hyperplane(NamedTuple):
 
 
 class LeastSquares:
-    """A least-squares problem, prepared so that it can be solved for any α."""
+    """A least-squares problem, prepared so that α can be chosen before it is solved, once."""
 
     @np.errstate(all="ignore")  # a square that overflows is noticed, and sent to the other method
     def __init__(self, X: Floats, y: Floats, intercept: bool = True) -> None:
         _, N, d = X.shape
         self.X, self.intercept = X, intercept
-        self.origin = choose_origin(X) if intercept else np.zeros_like(X[:, :1])
+        self.origin = choose_origin(X) if intercept else np.zeros((len(X), 1, d))
         self.y, self.level, self.unit = _standardise(y, intercept)
         self.equations = (Tall if d < N else Wide)(X, self.y, intercept, self.origin)
 
@@ -54,25 +54,25 @@ class LeastSquares:
     def solve(self, alpha: float) -> Hyperplane:
         """Return the best hyperplane. Where several tie, return the one of least ‖w‖."""
         w, trusted = self.equations.solve(alpha)
-        mean, rank = self.equations.mean[:, 0].copy(), self.equations.rank.copy()
-        if not trusted.all():
+        mean, rank = self.equations.mean[:, 0], self.equations.rank
+        if np.count_nonzero(~trusted):
             rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X
             w[rest], mean[rest], rank[rest] = orthogonal_fit(
                 self.X[rest], self.y[rest], alpha, self.intercept, self.origin[rest]
             )
         w *= self.unit
         height = self.level - np.vecdot(mean, w)
-        if not np.isfinite(height).all():
+        if np.count_nonzero(~np.isfinite(height)):
             raise ValueError("The weights are too large for a float. Rescale X or y towards 1.")
         return Hyperplane(self.origin, height, w, rank)
 
 
 def _standardise(y: Floats, intercept: bool) -> tuple[Floats, Floats, Floats]:
     """Write y as level + unit × z, and return all three. The unit, a power of 2, rounds nothing."""
-    first = y[:, :1] * intercept
+    first = y[:, :1] if intercept else 0.0
     z = y - first
     unit = np.ldexp(0.5, np.frexp(np.abs(z).max(axis=1, keepdims=True))[1])
     z /= unit
-    mean = z.sum(axis=1, keepdims=True) * intercept / y.shape[1]
+    mean = z.sum(axis=1, keepdims=True) * (intercept / y.shape[1])
     z -= mean
     return z, (first + unit * mean)[:, 0], unit

@@ -8,11 +8,10 @@ which return None unless they are sure of about nine digits.
 import numpy as np
 
 from sl_core.checks import Floats
+from sl_core.cholesky import SAFE, invert
 from sl_core.least_squares import LeastSquares
 from sl_core.normal_equations import Tall, Wide
 from sl_core.orthogonal import factorise, ridge_factor
-
-SAFE = 1e-6  # dividing by more than this leaves nine digits
 
 
 @np.errstate(all="ignore")
@@ -28,7 +27,7 @@ def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
 
     A row of leverage 1 has no part in P. Then α cancels from the ratio, which so holds at α = 0.
     """
-    N, centre = len(X), X.mean(axis=0)[None, None]
+    N, centre = len(X), X.mean(axis=0, dtype=np.float64)[None, None]
     rotation, T = np.linalg.qr(np.column_stack([np.ones(N), X - centre[0]]))
     (Q,), R, (blur,) = factorise(T[None, :, 1:], centre, N, intercept=True)
     Q = rotation[:, 1:] @ Q
@@ -67,18 +66,19 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
     with F = diag(1 / (1 + (α − least) μ)).
     """
     least = alphas.min()
-    (W,), (smallest,) = equations.invert(least)
-    if smallest < SAFE:
+    (W,), (smallest,) = invert(equations.gram.copy(), least + equations.constant, equations.squares)
+    if not smallest >= SAFE:
         return None
-    whiten = W[~equations.constant[0, :, 0]].T
+    whiten = W[~equations.constant[0]].T
     mu, V = np.linalg.eigh(whiten.T @ whiten)
     if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
         return None
     B, F = whiten @ V, 1 / (1 + np.outer(mu, alphas - least))
     weights, y = F * (B.T @ equations.moment[0]), equations.y[0]
-    total = np.zeros(len(alphas))
+    total, centre = np.zeros(len(alphas)), equations.mean[0] @ B
     for rows in equations.blocks:
-        U = equations.centred(rows)[0] @ B
+        U = equations.moved(rows)[0] @ B
+        U -= centre
         residuals = y[rows, None] - U @ weights
         slack = 1 - 1 / len(y) - np.square(U, out=U) @ F
         if slack.min() * smallest < SAFE / 10:

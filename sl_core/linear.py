@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, as_examples, as_flag, as_number, as_vector
+from sl_core.checks import Floats, Rows, as_examples, as_flag, as_number, as_vector
 from sl_core.estimator import Regressor
+from sl_core.folds import fold_errors
 from sl_core.least_squares import Hyperplane, LeastSquares
 from sl_core.leave_one_out import leave_one_out_errors
 
@@ -17,6 +18,7 @@ class LinearModel(Regressor):
 
     coef_: Floats
     intercept_: float
+    _narrow = True
 
     def predict(self, X: ArrayLike) -> Floats:
         r"""Return $b + \mathbf{w}^\top \mathbf{x}$ for each row of X."""
@@ -37,16 +39,23 @@ class PenalisedModel(LinearModel):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the weights for the N × d inputs X and the N targets y."""
-        inputs, targets = as_examples(X, y)
+        inputs, targets = as_examples(X, y, self._narrow)
         return self._keep(self._solve(inputs[None], targets[None]), X)
 
     def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats]:
         """Fit a checked stack of data sets, and return the function that predicts for them all."""
         return self._solve(X, y).predict
 
+    def _fold_errors(self, X: Floats, y: Floats, fold_of: Rows) -> Floats | None:
+        """Cross-validate on checked data in one pass, or return None if that is not safe."""
+        return fold_errors(X, y, fold_of, self._penalty(), self._has_intercept())
+
     def _solve(self, X: Floats, y: Floats) -> Hyperplane:
         alpha = self._penalty()
-        return LeastSquares(X, y, as_flag(self.fit_intercept, "fit_intercept")).solve(alpha)
+        return LeastSquares(X, y, self._has_intercept()).solve(alpha)
+
+    def _has_intercept(self) -> bool:
+        return as_flag(self.fit_intercept, "fit_intercept")
 
     def _penalty(self) -> float:
         return 0.0
@@ -148,7 +157,7 @@ class RidgeCV(LinearModel):
             raise ValueError(f"alphas is {self.alphas!r}. Pass a list such as [0.1, 1, 10].")
         alphas = as_vector(self.alphas, "alphas")
         as_number(float(alphas.min()), "Each of alphas", low=0)
-        inputs, targets = as_examples(X, y)
+        inputs, targets = as_examples(X, y, self._narrow)
         if len(inputs) == 1:
             raise ValueError("X has 1 sample, and leaving it out leaves none. Pass 2 rows or more.")
         problem = LeastSquares(inputs[None], targets[None])

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, as_two_classes
 from sl_core.many_digits import affordable, widest_margin
-from sl_core.separability import as_two_classes, separating_weights, signed_rows
+from sl_core.pla import signed_rows
+from sl_core.separability import separating_weights
 
 
 def max_margin(X: ArrayLike, y: ArrayLike) -> tuple[Floats, float]:

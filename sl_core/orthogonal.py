@@ -7,8 +7,8 @@ least-squares solution of least norm. Every array has a first axis of rounds, on
 
 import numpy as np
 
-from sl_core.blocks import row_blocks
 from sl_core.checks import Floats
+from sl_core.triangles import compress, triangle
 
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -17,17 +17,9 @@ def orthogonal_fit(
     X: Floats, y: Floats, alpha: float, intercept: bool, origin: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """Return the weights, the mean of X − origin, and the rank. With an intercept, centre y."""
-    rounds, N, d = X.shape
-    centre = X.mean(axis=1, keepdims=True) if intercept else origin
-
-    # Rotate [1, X, y] into a triangle T, a block of rows at a time. Rotations keep every length,
-    # so T poses the same problem in at most d + 2 rows. Without an intercept there is no 1.
-    T = np.empty((rounds, 0, intercept + d + 1))
-    for rows in row_blocks(N, d, least=8 * d):
-        targets = y[:, rows, None]
-        ones = np.ones((*targets.shape[:2], int(intercept)))
-        block = np.concatenate([ones, X[:, rows] - centre, targets], axis=2)
-        T = _triangle(np.concatenate([T, block], axis=1))
+    N = X.shape[1]
+    centre = X.mean(axis=1, keepdims=True, dtype=np.float64) if intercept else origin
+    T = compress(X, y, centre, intercept)
 
     # The first row holds all that is parallel to the ones, so the other rows are centred.
     first = int(intercept)
@@ -86,11 +78,7 @@ def ridge_factor(R: Floats, alpha: float) -> tuple[Floats, Floats]:
     root = np.where(size > 0, alpha**0.5, 1.0)  # a row of zeros is padding, and must not divide
     size = np.maximum(size, root)
     rows = np.concatenate([root * np.eye(R.shape[1]), R], axis=2) / size
-    return _triangle(rows.mT).mT, size
-
-
-def _triangle(A: Floats) -> Floats:
-    return np.asarray(np.linalg.qr(A, mode="r"))
+    return triangle(rows.mT).mT, size
 
 
 def _lengths(rows: Floats) -> Floats:

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, Labels, Seed, as_count
+from sl_core.checks import Floats, Labels, Seed, as_count, as_two_classes
 from sl_core.estimator import Classifier
 from sl_core.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
-from sl_core.separability import as_two_classes
 
 
 class ConvergenceWarning(UserWarning):
@@ -59,13 +58,16 @@ class LinearClassifier(Classifier):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         r"""Return the score $\mathbf{w}^\top \mathbf{x}$ of each row of X."""
-        scores, scale = scaled_scores(self._query(X), np.append(self.intercept_, self.coef_))
+        scores, scale = self._scores(X)
         return scores / scale
 
     def predict(self, X: ArrayLike) -> Labels:
         """Return `classes_[1]` where the score is positive, and `classes_[0]` elsewhere."""
-        scores, _ = scaled_scores(self._query(X), np.append(self.intercept_, self.coef_))
+        scores, _ = self._scores(X)
         return np.where(scores > 0, self.classes_[-1:], self.classes_[:1])  # there may be one class
+
+    def _scores(self, X: ArrayLike) -> tuple[Floats, float]:
+        return scaled_scores(self._query(X), np.concatenate([[self.intercept_], self.coef_]))
 
     def _keep(self, X: ArrayLike, classes: Labels, w: Floats, updates: int, done: bool) -> None:
         self.classes_, self.intercept_, self.coef_ = classes, float(w[0]), w[1:].copy()

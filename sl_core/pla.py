@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sl_core.blocks import BLOCK
 from sl_core.checks import Floats, Rows
 
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
@@ -68,9 +70,21 @@ def scaled_scores(X: Floats, w: Floats) -> tuple[Floats, float]:
     return scores, scale
 
 
+def signed_rows(X: Floats, signs: NDArray[np.number]) -> Floats:
+    """Return the matrix A with rows $y_n (1, x_n)$, so that w separates if A @ w > 0."""
+    A = np.empty((len(X), X.shape[1] + 1))
+    A[:, 0] = signs
+    np.multiply(X, A[:, :1], out=A[:, 1:])
+    return A
+
+
 def _update(w: Floats, x: Floats, y: float) -> None:
+    slopes = w[1:]
     w[0] += y
-    w[1:] += y * x
+    if y > 0:
+        slopes += x
+    else:
+        slopes -= x
 
 
 def _look_ahead(X: Floats, y: Floats, w: Floats) -> Iterator[int]:
@@ -81,29 +95,31 @@ def _look_ahead(X: Floats, y: Floats, w: Floats) -> Iterator[int]:
     balances the two grows as the root of the gap between mistakes. Inputs whose squares might go
     out of range are left to the plain method.
     """
-    with np.errstate(over="ignore", under="ignore"):
-        if not 1e-100 < np.linalg.norm(X) < 1e100:
-            return
+    flat = X.ravel(order="K")
+    if not 1e-200 < np.vdot(flat, flat) < 1e200:
+        return
     N, d = X.shape
+    A = signed_rows(X, y) if X.size <= BLOCK else None  # a small copy saves two calls in three
     slopes, w0, zero = w[1:], w[0, ...], np.zeros(())  # arrays, so NumPy need not convert them
     product = np.ndarray.dot if X.flags.c_contiguous else np.matmul  # dot is quicker, or copies
     call_cost = CALL_COST / (d + 4)
     start, clean, gap = 0, 0, 1.0
     while clean < N:
         stop = start + 1 + int(math.sqrt(2 * call_cost * gap) + clean / 4)
-        scores = product(X[start:stop], slopes)
-        scores += w0
-        scores *= y[start:stop]
+        if A is None:
+            scores = product(X[start:stop], slopes)
+            scores += w0
+            scores *= y[start:stop]
+        else:
+            scores = A[start:stop].dot(w)
         first = (scores <= zero).tobytes().find(True)
         if first < 0:
             start, clean = stop if stop < N else 0, clean + len(scores)
             continue
         n = start + first
-        if y[n] > 0:
-            w[0] += 1
-            slopes += X[n]
+        if A is None:
+            _update(w, X[n], y[n])
         else:
-            w[0] -= 1
-            slopes -= X[n]
+            w += A[n]
         yield n
         start, clean, gap = (n + 1) % N, 0, 0.9 * gap + 0.1 * (clean + first + 1)

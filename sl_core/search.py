@@ -1,13 +1,14 @@
 """Exact search for the nearest rows of X to each row of Q, on checked input."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
-from sl_core.shortlists import Screen, Shortlists, Tree
+from sl_core.shortlists import Shortlists, Tree, screen
+from sl_core.tiles import TiledScreen
 
 FEW_ROWS = 500  # up to here nothing is worth preparing, and SciPy is not imported
 
@@ -46,8 +47,24 @@ def first_copies(X: Floats, k: int) -> Rows:
     return np.sort(np.append(order[:k], order[k:][records[k:] != records[:-k]]))
 
 
+def quick_methods(X: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
+    """Yield the ways to rule out most rows of X, the quickest first."""
+    N, d = X.shape
+    if N <= FEW_ROWS:
+        yield partial(screen, X)
+        return
+    tiles = TiledScreen(X)
+    tree_pays = 200 * 2**d < N  # each dimension doubles the rows that it must visit
+    if tree_pays and 1e-100 < tiles.scale < 1e100:
+        yield Tree(X).shortlists
+    if d <= 1000:  # beyond that, single precision leaves too much in doubt
+        yield partial(tiles.shortlists, dtype=np.float32, size=1024)
+    yield partial(tiles.shortlists, dtype=np.float64, size=256)
+    yield partial(tiles.shortlists, dtype=np.float64, size=16)
+
+
 class Search:
-    """A copy of X, with quick ways to rule out most of its rows as one of the k nearest."""
+    """A copy of X, prepared for finding the k nearest of its rows."""
 
     def __init__(self, X: Floats, k: int) -> None:
         self.X, self.k = X.copy(), k
@@ -55,35 +72,27 @@ class Search:
         repetitive = len(X) > FEW_ROWS and len(first_copies(sample, 1)) < 0.8 * len(sample)
         self.kept = first_copies(self.X, k) if repetitive else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
-        N, d = self.pool.shape
-        screen = Screen(self.pool)
-        self.methods: list[Callable[[Floats, Rows, int], Shortlists]] = [  # the quickest first
-            partial(screen.shortlists, dtype=np.float32, size=1024),
-            partial(screen.shortlists, dtype=np.float64, size=256),
-            partial(screen.shortlists, dtype=np.float64, size=16),
-        ]
-        if d > 1000:  # single precision would leave too much in doubt
-            del self.methods[0]
-        tree_pays = max(FEW_ROWS, 200 * 2**d) < N  # each dimension doubles the rows it must visit
-        if tree_pays and 1e-100 < screen.scale < 1e100:
-            self.methods.insert(0, Tree(self.pool).shortlists)
+        self.methods = list(quick_methods(self.pool))
 
     def neighbours(self, Q: Floats) -> Rows:
         """Return the k nearest rows to each query, in rising order of row.
 
         A shortlist always holds the k nearest rows, so one of length k needs no more work.
         """
-        rows, unsolved = np.empty((len(Q), self.k), dtype=np.intp), np.ones(len(Q), dtype=bool)
+        rows, waiting = np.empty((len(Q), self.k), dtype=np.intp), np.arange(len(Q))
         for method in [*self.methods, self._every_row]:
-            for queries, shortlist in method(Q, np.flatnonzero(unsolved), self.k):
+            unsolved = np.ones(len(Q), dtype=bool)
+            for queries, shortlist in method(Q, self.k):
                 if shortlist.shape[1] > self.k:
                     shortlist = np.sort(nearest(self.pool, Q[queries], shortlist, self.k)[1])
-                rows[queries], unsolved[queries] = shortlist, False
+                rows[waiting[queries]], unsolved[queries] = shortlist, False
             if not unsolved.any():
                 break
+            Q, waiting = Q[unsolved], waiting[unsolved]
         return rows if self.kept is None else self.kept[rows]
 
-    def _every_row(self, Q: Floats, queries: Rows, k: int) -> Shortlists:
+    def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)
-        for block in blocks(len(queries), BLOCK // N):
-            yield queries[block], np.tile(np.arange(N), (len(queries[block]), 1))
+        for block in blocks(len(Q), BLOCK // N):
+            queries = np.arange(block.start, block.stop)
+            yield queries, np.tile(np.arange(N), (len(queries), 1))

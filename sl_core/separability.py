@@ -3,19 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.checks import (
-    EXACT_INTEGERS,
-    Floats,
-    Labels,
-    Rows,
-    as_classes,
-    as_labels,
-    as_matrix,
-    check_same_length,
-)
+from sl_core.cells import EXACT_INTEGERS
+from sl_core.checks import Floats, Rows, as_two_classes
 from sl_core.many_digits import affordable, widest_margin
+from sl_core.orthogonal import EPSILON
+from sl_core.pla import signed_rows
 
-EPS = float(np.finfo(float).eps)
 SLACK = 1e-9  # a least-squares residual smaller than this proves nothing
 LEAST_SQUARES_ROUNDS, LINEAR_PROGRAM_ROUNDS = 25, 4
 
@@ -44,25 +37,6 @@ def is_separable(X: ArrayLike, y: ArrayLike) -> bool:
     return separating_weights(inputs, signs) is not None
 
 
-def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
-    """Return X, the labels as ±1, and the sorted classes, of which the second is positive.
-
-    A class on its own is negative if it is called −1, 0 or False, and otherwise positive.
-    """
-    inputs, labels = as_matrix(X), as_labels(y)
-    check_same_length(X=inputs, y=labels)
-    classes, _ = as_classes(np.unique(labels))
-    if len(classes) > 2:
-        raise ValueError(
-            f"Only binary classification is supported. y has {len(classes)} classes, and a "
-            "hyperplane has two sides. Set one class against the rest, as in y == label, "
-            "or use KNeighborsClassifier."
-        )
-    if classes.tolist() in ([-1], [0]):
-        return inputs, -np.ones(len(labels)), classes
-    return inputs, 2.0 * (labels == classes[-1]) - 1, classes
-
-
 def separating_weights(X: Floats, signs: NDArray[np.number]) -> Floats | None:
     """Return w, with w0 first, such that signs * (w0 + X @ w[1:]) > 0, or None if there is none.
 
@@ -88,11 +62,6 @@ def separating_weights(X: Floats, signs: NDArray[np.number]) -> Floats | None:
     return None if found is None else found[0]
 
 
-def signed_rows(X: Floats, signs: NDArray[np.number]) -> Floats:
-    """Return the matrix A with rows $y_n (1, x_n)$, so that w separates if A @ w > 0."""
-    return signs[:, None] * np.column_stack([np.ones(len(X)), X])
-
-
 class _View:
     """The signed rows A, with the origin and units that suit some of them.
 
@@ -112,7 +81,7 @@ class _View:
         self.A *= (signs / self.lengths)[:, None]
         U, s, Vt = np.linalg.svd(self.A[rows], full_matrices=False)
         rounding = (blur[rows] / self.units).max(axis=0) @ np.abs(Vt.T[1:])
-        real = (s > 8 * EPS * s[0]) & (s * np.abs(U).max(axis=0) > rounding)
+        real = (s > 8 * EPSILON * s[0]) & (s * np.abs(U).max(axis=0) > rounding)
         self.U, self.s, self.V = U[:, real], s[real], Vt[real].T
 
     def linear_program(self) -> tuple[Floats, Rows]:
@@ -144,7 +113,7 @@ class _View:
         if not (scores > 0).all():
             return False
         in_data = self.blur / self.units @ np.abs(w[1:]) / self.lengths
-        in_sum = (len(w) + 4) * EPS / 2 * (np.abs(self.A) @ np.abs(w))
+        in_sum = (len(w) + 4) * EPSILON / 2 * (np.abs(self.A) @ np.abs(w))
         return bool((scores > in_data + in_sum).all())
 
     def in_original_units(self, w: Floats) -> Floats:

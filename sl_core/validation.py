@@ -11,7 +11,7 @@ from sl_core.checks import (
     Floats,
     Labels,
     Seed,
-    _as_array,
+    as_array,
     as_classes,
     as_count,
     as_labels,
@@ -97,6 +97,10 @@ def cross_val_error(
     if folds > N:
         raise ValueError(f"folds is {folds}, but X has only {N} rows. Use at most {N} folds.")
     fold_of = np.arange(N) if folds == N else rng.permutation(N) % folds
+    if learner.ours and hasattr(model, "_fold_errors"):
+        errors = model._fold_errors(inputs, targets, fold_of)
+        if errors is not None:
+            return errors
     errors = np.empty(folds)
     with Progress(folds) as progress:
         for k in range(folds):
@@ -136,7 +140,7 @@ def _as_table(data: Any, name: str) -> Any:
     """Return a frame or a series as it is, and anything else as an array."""
     if hasattr(data, "iloc") or hasattr(data, "columns"):
         return data
-    cells = _as_array(data, name)
+    cells = as_array(data, name)
     if cells.ndim == 0:
         raise ValueError(f"{name} is {data!r}. Pass a table with one row to an example.")
     if cells.dtype.kind in "US" and not isinstance(data, np.ndarray):

@@ -6,9 +6,8 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.checks import Floats, Labels, as_matrix
+from sl_core.checks import Floats, Labels, as_matrix, as_two_classes
 from sl_core.estimator import Classifier
-from sl_core.separability import as_two_classes
 from sl_core.spaces.subsets import MAX_POINTS, Bools, as_signs
 
 

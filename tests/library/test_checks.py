@@ -51,6 +51,23 @@ def test_a_bad_cell_is_located(bad):
             check(data)
 
 
+@pytest.mark.parametrize("row", [0, 1, 5999])
+@pytest.mark.parametrize(
+    "odd", [[1.5, 2], [1.5, 2**40], (1.5, 2.0), [1.5, np.float64(2)], [1.5, Fraction(1, 2)]]
+)
+def test_a_long_list_of_floats_may_hold_other_numbers(row, odd):
+    rows = np.random.default_rng(0).normal(size=(6000, 2)).tolist()
+    assert as_matrix(rows).tolist() == rows
+    rows[row] = odd
+    assert np.array_equal(as_matrix(rows), np.array(rows, dtype=float))
+
+
+@pytest.mark.parametrize("text", ["abcd", b"abcd"])  # as many bytes as a float takes
+def test_text_in_a_list_of_floats_is_never_read_as_one(text):
+    with pytest.raises(ValueError, match="row 1, column 1"):
+        as_matrix([[1.0, 2.0], [3.0, text]])
+
+
 def test_masked_and_nullable_cells_are_missing():
     masked = np.ma.array([[1, 2], [3, 4]], mask=[[0, 0], [1, 0]])
     for X in (masked, pd.DataFrame({0: pd.array([1, None], dtype="Int64"), 1: [2, 4]})):

@@ -1,93 +1,18 @@
-"""The least-squares models against NIST, exact fractions and scikit-learn."""
+"""The least-squares models against exact fractions and scikit-learn."""
 
-import re
 import tracemalloc
-from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
+from exact import awkward, exact_leave_one_out, exact_ridge, fractions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from sklearn import linear_model, preprocessing
+from sklearn import linear_model
 
 import sl_core as sl
 
-NIST = Path(__file__).parents[3] / "shared" / "nist"
 seeded = settings(derandomize=True, deadline=None, max_examples=120)
-fractions = np.vectorize(Fraction, otypes=[object])
-
-
-def exact_ridge(X, y, alpha, intercept=True):
-    """Return b and w in fractions. A vanishing penalty gives the weights of least norm."""
-    X, y = fractions(X), fractions(y)
-    mean, level = X.mean(axis=0) * int(intercept), y.mean() * int(intercept)
-    Z, d = X - mean, X.shape[1]
-    penalty = Fraction(alpha) or Fraction(1, 2**1400)
-    A = np.column_stack([Z.T @ Z + penalty * np.eye(d, dtype=object), Z.T @ (y - level)])
-    for k in range(d):
-        A[k] /= A[k, k]
-        for j in set(range(d)) - {k}:
-            A[j] -= A[j, k] * A[k]
-    return level - mean @ A[:, -1], A[:, -1]
-
-
-def exact_leave_one_out(X, y, alpha):
-    squares = []
-    for n in range(len(y)):
-        b, w = exact_ridge(np.delete(X, n, axis=0), np.delete(y, n), alpha)
-        squares.append(float(b + fractions(X[n]) @ w - Fraction(y[n])) ** 2)
-    return np.mean(squares)
-
-
-def awkward(seed, N, d, span):
-    """Exactly held data with dependent, constant and one-row columns, offsets and mixed scales."""
-    rng = np.random.default_rng(seed)
-    X = rng.integers(-99, 100, (N, d)).astype(float)
-    for j, kind in enumerate(rng.integers(8, size=d)):
-        if kind == 0:
-            X[:, j] = 7
-        elif kind == 1:
-            X[:, j] = np.arange(N) == rng.integers(N)
-        elif kind <= 3 and j:
-            X[:, j] = X[:, :j] @ rng.integers(-1, 3, j)
-    if rng.random() < 0.3:
-        X[0] = X[-1]
-    X += rng.choice([0, 0, 2.0**20], d)
-    return X * 2.0 ** rng.integers(-span, span + 1, d), rng.normal(size=N)
-
-
-def read_nist(name):
-    if not NIST.is_dir():
-        pytest.skip("NIST's files are not in ../shared/nist")
-    path = NIST / f"{name}.dat"
-    certified = np.array(re.findall(r"^\s+B\d+\s+(\S+)", path.read_text(), re.M), dtype=float)
-    data = np.loadtxt(path, skiprows=60)
-    return data[:, 1:], data[:, 0], certified
-
-
-POLYNOMIAL_SETS = {"Norris": 11, "Pontius": 11, "Wampler1": 8, "Wampler4": 7, "Filip": 6.5}
-
-
-@pytest.mark.parametrize(("name", "digits"), [*POLYNOMIAL_SETS.items(), ("Longley", 12)])
-@pytest.mark.parametrize("model", [sl.LinearRegression(), sl.Ridge(0), sl.RidgeCV([0])], ids=repr)
-def test_nist(model, name, digits):
-    X, y, certified = read_nist(name)
-    model.fit(X if name == "Longley" else X ** np.arange(1, len(certified)), y)
-    assert_allclose([model.intercept_, *model.coef_], certified, rtol=10.0**-digits)
-
-
-def test_nist_without_intercept():
-    X, y, certified = read_nist("NoInt1")
-    assert_allclose(sl.LinearRegression(fit_intercept=False).fit(X, y).coef_, certified, rtol=1e-14)
-
-
-@pytest.mark.parametrize(("name", "digits"), {**POLYNOMIAL_SETS, "Filip": 13}.items())
-def test_nist_polynomials(name, digits):
-    X, y, certified = read_nist(name)
-    model = sl.PolynomialRegression(len(certified) - 1).fit(X, y)
-    assert_allclose([model.intercept_, *model.coef_], certified, rtol=10.0**-digits)
 
 
 def test_the_three_conventions_for_alpha():
@@ -96,13 +21,6 @@ def test_the_three_conventions_for_alpha():
     assert_allclose([model.intercept_, *model.coef_], [5 / 3, 4 / 3])
     assert_allclose(sl.Ridge(1, fit_intercept=False).fit(with_ones, y).coef_, [1, 5 / 3])
     assert_allclose(sl.Ridge(3, fit_intercept=False).fit(with_ones, y).coef_, [11 / 13, 17 / 13])
-
-
-def test_the_number_puzzle():
-    for answer in (8, -4, 100):
-        model = sl.PolynomialRegression(4).fit([[1], [2], [3], [5], [4]], [2, 4, 6, 10, answer])
-        c = (8 - answer) / 6
-        assert_allclose(model.coef_, [2 - 61 * c, 41 * c, -11 * c, c], atol=1e-10)
 
 
 @seeded
@@ -212,51 +130,6 @@ def test_constant_columns_and_single_rows():
     assert_allclose(sl.LinearRegression(False).fit([[3, 4]], [5]).coef_, [3 / 5, 4 / 5])
 
 
-def test_polynomials_far_from_zero():
-    model = sl.PolynomialRegression(4).fit([[100], [200], [300], [400], [500]], [0, 1, 0, 1, 0])
-    assert_allclose(model.predict([[200], [250]]), [1, 5 / 16], rtol=1e-13)
-    years = np.arange(1990, 2021)[:, None]
-    y = (years[:, 0] - 2003) ** 3 - years[:, 0]
-    assert_allclose(sl.PolynomialRegression(3).fit(years, y).predict(years), y, atol=1e-10)
-    powers = years ** np.arange(1, 4)
-    assert_allclose(sl.LinearRegression().fit(powers, y).predict(powers), y, atol=1e-6)
-
-
-@pytest.mark.parametrize("degree", [9, 12, 20])
-@pytest.mark.parametrize("start", [0, 1990, 1.7e9])
-def test_a_high_degree_interpolates_at_any_offset(degree, start):
-    X, y = start + np.arange(10.0)[:, None], np.random.default_rng(0).normal(size=10)
-    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), y, atol=1e-5)
-
-
-@pytest.mark.parametrize("scale", [1e-150, 1e150])
-@pytest.mark.parametrize("degree", [3, 6])
-def test_polynomials_at_extreme_scales(scale, degree):
-    X, y = np.array([[1], [2], [3], [5]]) * scale, [1, -1, 4, 2]
-    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), y)
-
-
-@pytest.mark.parametrize("alpha", [0, 1e-3, 10])
-@pytest.mark.parametrize(("N", "d", "degree"), [(9, 1, 4), (3, 1, 6), (14, 2, 3), (4, 2, 2)])
-def test_polynomial_weights_are_those_of_the_plain_powers(N, d, degree, alpha):
-    rng = np.random.default_rng(0)
-    X, y = rng.integers(0, 200, (N, d)) / 32, rng.normal(size=N)
-    Z = preprocessing.PolynomialFeatures(degree, include_bias=False).fit_transform(X)
-    b, w = exact_ridge(Z, y, alpha)
-    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
-    assert_allclose([model.intercept_, *model.coef_], [float(b), *w.astype(float)], rtol=1e-8)
-
-
-def test_a_polynomial_through_points_of_very_different_sizes():
-    X, y = 10.0 ** np.arange(5)[:, None], [1, -1, 2, 0, 3]
-    assert_allclose(sl.PolynomialRegression(4).fit(X, y).predict(X), y, atol=1e-6)
-
-
-def test_degree_zero_is_the_mean():
-    model = sl.PolynomialRegression(0).fit([[1], [2], [3]], [1, 2, 6])
-    assert_allclose([model.intercept_, *model.coef_, *model.predict([[9]])], [3, 3])
-
-
 @pytest.mark.parametrize("shape", [(1, 1), (2, 1), (5, 1), (12, 2), (3, 4)])
 @pytest.mark.parametrize(
     "model",
@@ -276,9 +149,34 @@ def test_a_batch_equals_separate_fits(model, shape):
         assert_allclose(predict(X)[r], model.predict(X[r]), rtol=1e-7, atol=1e-9)
 
 
+@settings(seeded, max_examples=25)
+@given(st.integers(0, 2**32), st.sampled_from([0, 30, 400]), st.sampled_from([0, 1e-6]))
+def test_many_awkward_rows_equal_exact_arithmetic(seed, span, alpha):
+    X, y = awkward(seed, 16, 8, span)
+    b, w = exact_ridge(X, y, alpha)
+    model = sl.Ridge(2048 * alpha).fit(np.tile(X, (2048, 1)), np.tile(y, 2048))
+    assert_allclose(model.predict(X), (b + fractions(X) @ w).astype(float), atol=1e-9)
+    assert (abs(model.coef_ - w.astype(float)) * np.ptp(X, axis=0) < 1e-8).all()
+
+
+@pytest.mark.parametrize("shape", [(9, 3), (9000, 20), (5, 30)])
+@pytest.mark.parametrize("offset", [0, 1000])
 @pytest.mark.parametrize("dependent", [False, True])
-def test_a_large_fit_makes_no_copy_of_the_data(dependent):
-    X = np.random.default_rng(0).normal(1e6, size=(60_000, 20))
+def test_single_precision_is_solved_in_double(shape, offset, dependent):
+    X = np.random.default_rng(0).normal(offset, size=shape).astype(np.float32)
+    X[:, 0] = X[:, int(dependent)]
+    y, wide = np.sin(X[:, 2]), X.astype(np.float64)
+    for model in (sl.LinearRegression(), sl.Ridge(1, False), sl.RidgeCV([0, 1])):
+        assert_allclose(model.fit(X, y).predict(X), model.fit(wide, y).predict(wide), atol=1e-11)
+    X[4, 1] = np.nan
+    with pytest.raises(ValueError, match="row 4, column 1"):
+        model.predict(X)
+
+
+@pytest.mark.parametrize("dependent", [False, True])
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_a_large_fit_makes_no_copy_of_the_data(dependent, kind):
+    X = np.random.default_rng(0).normal(1e6, size=(120_000, 20)).astype(kind)
     X[:, 0] = X[:, int(dependent)]
     tracemalloc.start()
     sl.LinearRegression().fit(X, X[:, 2]).predict(X)

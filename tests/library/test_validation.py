@@ -53,6 +53,38 @@ def test_leave_one_out_agrees_with_scikit_learn(ours, theirs, targets, scoring, 
         assert not hasattr(model, "n_features_in_")
 
 
+class Refitted(sl.Ridge):
+    """With a `fit` of its own, it has to be fitted to each fold."""
+
+    def fit(self, X, y):
+        return super().fit(X, y)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("alpha", [0, 3])
+@pytest.mark.parametrize(("N", "d", "folds"), [(23, 3, 5), (23, 3, 23), (6, 5, 2), (20_003, 4, 3)])
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        lambda X, y: (X, y),
+        lambda X, y: (X + 1.7e9, y + 1e3),  # any more, and the separate predictions are rounded
+        lambda X, y: (X * 1e-170, y),
+        lambda X, y: (X * 1e170, y * 1e100),
+        lambda X, y: (X, X[:, 0] + 1e-7 * y),
+        lambda X, y: (np.c_[X, X[:, 0]], y),
+        lambda X, y: (np.c_[X, np.arange(len(X)) == 0], y),
+        lambda X, y: (np.r_[X[:1] * 1e7, X[1:]], y),
+        lambda X, y: (X, np.r_[1e12, y[1:]]),
+    ],
+)
+def test_one_pass_gives_the_errors_of_separate_fits(trouble, N, d, folds, alpha, intercept):
+    rng = np.random.default_rng(0)
+    data = trouble(rng.normal(size=(N, d)), rng.normal(size=N))
+    errors = sl.cross_val_error(sl.Ridge(alpha, intercept), *data, folds, 0)
+    expected = sl.cross_val_error(Refitted(alpha, intercept), *data, folds, 0)
+    np.testing.assert_allclose(errors, expected, rtol=1e-9, atol=1e-12 * np.median(expected))
+
+
 def test_each_row_is_tested_once_by_a_model_that_has_not_seen_it():
     seen = []
 

@@ -149,6 +149,12 @@ FAULTS = {
         "np.flatnonzero(fold_of != k)",
         "np.arange(N)",
     ),
+    "cross_val_error trains least squares on the fold": (
+        14,
+        "folds",
+        "total - parts",
+        "total - 0 * parts",
+    ),
     "Oracle draws noise of the wrong size": (
         2,
         "oracles",

@@ -1,0 +1,52 @@
+"""Solving with a matrix such as XᵀX + αI, and knowing how many digits that costs.
+
+Scale the columns of X to length 1, and call the matrix's smallest eigenvalue λ. The relative error
+of a solution is about 1e-16 / λ. Every array has a first axis of rounds, one to a data set.
+"""
+
+import numpy as np
+
+from sl_core.checks import Floats
+
+ACCURATE = 0.02  # above this λ, the error is at rounding level
+SAFE = 1e-6  # above this, nine digits are left
+USABLE = 1e-8  # above this, solving once more for the residuals brings it to rounding level
+
+
+def invert(gram: Floats, penalty: Floats | float, squares: Floats) -> tuple[Floats, Floats]:
+    """Return W such that WᵀW inverts gram + diag(penalty), and a lower bound on λ, or 0 or NaN.
+
+    `squares` is the diagonal before any subtraction, such as centring, since rounding errors are
+    of that size. The n scaled eigenvalues add up to at most n, and their reciprocals to the trace
+    of the scaled inverse. No λ + 1/λ is below 2, so 1/λ is at most that trace less n − 2.
+    A square that overflows or underflows makes the trace infinite or NaN. To save memory, this
+    overwrites `gram`.
+    """
+    np.einsum("rii->ri", gram)[:] += penalty  # a view of the diagonal
+    W = _inverse_factor(gram)
+    trace = np.vecdot(np.vecdot(W.mT, W.mT), squares + penalty)
+    return W, 1 / (trace - (W.shape[1] - 2))
+
+
+def _inverse_factor(A: Floats) -> Floats:
+    """Return L⁻¹ for the Cholesky factor, A = LLᵀ. It is not finite in a round that has none.
+
+    Working by halves turns a large matrix into quick products, and keeps a singular round from
+    stopping the others.
+    """
+    n, half = A.shape[1], A.shape[1] // 2
+    if n == 1:
+        return 1 / np.sqrt(A)
+    if n <= 32:
+        try:  # an upper triangle is inverted without swapping rows, so its units do not matter
+            return np.linalg.inv(np.linalg.cholesky(A).mT).mT
+        except np.linalg.LinAlgError:  # Pyodide gives NaN instead, which serves as well
+            if len(A) == 1:
+                return np.full_like(A, np.nan)
+    first, second = slice(half), slice(half, n)
+    A[:, first, first] = top = _inverse_factor(A[:, first, first])
+    corner = A[:, second, first] @ top.mT  # the lower left of L
+    A[:, second, second] -= corner @ corner.mT
+    A[:, second, second] = bottom = _inverse_factor(A[:, second, second])
+    A[:, second, first], A[:, first, second] = bottom @ corner @ -top, 0
+    return A

@@ -1,0 +1,95 @@
+"""Fitting polynomials to a stack of data sets: X of shape (rounds, N, d), y of (rounds, N)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sl_core.blocks import measured_from, row_blocks
+from sl_core.checks import Floats
+from sl_core.least_squares import Hyperplane, LeastSquares
+from sl_core.monomials import count_monomials, monomials, substitute
+from sl_core.orthogonal import EPSILON
+
+
+@dataclass
+class Polynomial:
+    """For each round, a hyperplane in the monomials of (x − centre) / unit."""
+
+    degree: int
+    centre: Floats
+    unit: Floats
+    plane: Hyperplane
+
+    def predict(self, X: Floats) -> Floats:
+        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+        predictions = np.empty((len(self.centre), X.shape[-2]))
+        for rows in row_blocks(X.shape[-2], self.plane.w.size // 4):
+            Z = _features(measured_from(self.centre, X[..., rows, :]) / self.unit, self.degree)
+            predictions[:, rows] = self.plane.predict(Z)
+        return predictions
+
+    @cached_property
+    @np.errstate(over="ignore", invalid="ignore")
+    def coefficients(self) -> Floats:
+        """The first round's weights for the plain monomials of x, the constant first."""
+        v = np.append(self.plane.intercept()[0], self.plane.w[0] if self.degree else [])
+        return substitute(v, self.degree, self.centre[0, 0], self.unit[0, 0])
+
+
+def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
+    """Return the best polynomial for each data set.
+
+    Far from 0 the powers of x are nearly parallel, so we move x into [−1, 1] first. That changes
+    the weights and not the best polynomial, unless their norm has a say: under a penalty, or
+    where many polynomials fit equally well. Then we use the plain powers.
+    """
+    _, N, d = X.shape
+    count = count_monomials(d, degree, N)
+    if alpha > 0 or degree <= 1:
+        return _plain_fit(X, y, degree, alpha)
+    low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
+    in_range = np.maximum(-low, high).max(axis=(1, 2)) < 1e300 ** (1 / degree)
+    if count > N and in_range.all():  # many fit equally well, and none better than exactly
+        plain = _plain_fit(X, y, degree, 0)
+        if _as_good(plain, X, y, 0.0).all():
+            return plain
+
+    centre, unit = low / 2 + high / 2, np.where(high > low, high / 2 - low / 2, 1.0)
+    plane = LeastSquares(_features((X - centre) / unit, degree), y).solve(0)
+    moved = Polynomial(degree, centre, unit, plane)
+    (tied,) = ((plane.rank < count - 1) & in_range).nonzero()
+    if len(tied):
+        plain = _plain_fit(X[tied], y[tied], degree, 0)
+        as_good = _as_good(plain, X[tied], y[tied], _misfit(moved, X, y)[tied])
+        chosen = tied[as_good]
+        centre[chosen], unit[chosen] = 0, 1
+        for ours, theirs in zip(plane, plain.plane, strict=True):
+            ours[chosen] = theirs[as_good]
+    return moved
+
+
+def _plain_fit(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
+    plane = LeastSquares(_features(X, degree), y).solve(alpha)
+    return Polynomial(degree, np.zeros_like(X[:, :1]), np.ones_like(X[:, :1]), plane)
+
+
+def _features(X: Floats, degree: int) -> Floats:
+    """Return the monomials after the constant, for which the intercept stands, if there are any."""
+    return monomials(X, degree)[..., min(degree, 1) :]
+
+
+def _as_good(plain: Polynomial, X: Floats, y: Floats, best: Floats | float) -> NDArray[np.bool_]:
+    """Say in which rounds the plain powers reach the best misfit.
+
+    The least norm only breaks ties. It must not cost the fit, as it would where rounding has made
+    the plain powers dependent.
+    """
+    rounding = 1e4 * EPSILON * np.abs(y).max(axis=1)
+    return _misfit(plain, X, y) <= best + 1e-7 * np.ptp(y, axis=1) + rounding
+
+
+def _misfit(polynomial: Polynomial, X: Floats, y: Floats) -> Floats:
+    """Return the root mean squared residual of each round."""
+    return np.hypot.reduce(polynomial.predict(X) - y, axis=1, initial=0) / y.shape[1] ** 0.5

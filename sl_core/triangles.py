@@ -1,0 +1,56 @@
+"""Shrinking the table A = [1, X − centre, y] to a triangle T with TᵀT = AᵀA.
+
+Every combination of the columns keeps its length, so T poses the same least-squares problem in at
+most d + 2 rows. Every array has a first axis of rounds, one to a data set.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from sl_core.blocks import augment, row_blocks
+from sl_core.checks import Floats
+
+
+def triangle(A: Floats) -> Floats:
+    """Rotate the rows of A into a triangle."""
+    return np.asarray(np.linalg.qr(A, mode="r"))
+
+
+def compress(X: Floats, y: Floats, centre: Floats, intercept: bool) -> Floats:
+    """Return T, working through A a block of rows at a time."""
+    rounds, N, d = X.shape
+    blocks = list(row_blocks(N, d, least=8 * d))
+
+    def parts() -> Iterator[Floats]:
+        return (augment(X[:, rows], y[:, rows], centre, intercept) for rows in blocks)
+
+    if len(blocks) > 2 and (square := _by_products(parts)) is not None:
+        return triangle(square)
+    T = np.empty((rounds, 0, intercept + d + 1))
+    for A in parts():
+        T = triangle(np.concatenate([T, A], axis=1))
+    return T
+
+
+def _by_products(parts: Callable[[], Iterator[Floats]]) -> Floats | None:
+    """The fast path for many rows: return S with SᵀS = AᵀA, or None if a square is out of range.
+
+    AᵀA blurs the combinations of columns that are under 1e-8 long, but its eigenvectors V set them
+    apart. In AV each is a column of its own, so a second product measures it in its own units.
+    """
+    gram, size = _scaled_gram(parts())
+    if not ((size > 1e-100) & (size < 1e100)).all():
+        return None
+    V = np.linalg.eigh(gram).eigenvectors
+    gram, new_size = _scaled_gram(A @ (V / size.mT) for A in parts())
+    squares, U = np.linalg.eigh(gram)
+    return (np.sqrt(squares.clip(0))[..., None] * U.mT * new_size) @ V.mT * size
+
+
+def _scaled_gram(parts: Iterator[Floats]) -> tuple[Floats, Floats]:
+    """Return AᵀA for columns scaled to length 1, and their lengths. Zeros stay as they are."""
+    gram = np.asarray(sum(A.mT @ A for A in parts))
+    size = np.sqrt(gram.diagonal(0, 1, 2))[:, None]
+    unit = np.where(size > 0, size, 1)
+    return gram / unit / unit.mT, size

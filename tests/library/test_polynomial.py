@@ -1,0 +1,69 @@
+"""Polynomial regression at any scale and offset, against exact fractions."""
+
+import numpy as np
+import pytest
+from exact import exact_ridge
+from numpy.testing import assert_allclose
+from sklearn import preprocessing
+
+import sl_core as sl
+
+
+def test_the_number_puzzle():
+    for answer in (8, -4, 100):
+        model = sl.PolynomialRegression(4).fit([[1], [2], [3], [5], [4]], [2, 4, 6, 10, answer])
+        c = (8 - answer) / 6
+        assert_allclose(model.coef_, [2 - 61 * c, 41 * c, -11 * c, c], atol=1e-10)
+
+
+def test_polynomials_far_from_zero():
+    model = sl.PolynomialRegression(4).fit([[100], [200], [300], [400], [500]], [0, 1, 0, 1, 0])
+    assert_allclose(model.predict([[200], [250]]), [1, 5 / 16], rtol=1e-13)
+    years = np.arange(1990, 2021)[:, None]
+    y = (years[:, 0] - 2003) ** 3 - years[:, 0]
+    assert_allclose(sl.PolynomialRegression(3).fit(years, y).predict(years), y, atol=1e-10)
+    powers = years ** np.arange(1, 4)
+    assert_allclose(sl.LinearRegression().fit(powers, y).predict(powers), y, atol=1e-6)
+
+
+@pytest.mark.parametrize("degree", [9, 12, 20])
+@pytest.mark.parametrize("start", [0, 1990, 1.7e9])
+def test_a_high_degree_interpolates_at_any_offset(degree, start):
+    X, y = start + np.arange(10.0)[:, None], np.random.default_rng(0).normal(size=10)
+    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), y, atol=1e-5)
+
+
+@pytest.mark.parametrize("scale", [1e-150, 1e150])
+@pytest.mark.parametrize("degree", [3, 6])
+def test_polynomials_at_extreme_scales(scale, degree):
+    X, y = np.array([[1], [2], [3], [5]]) * scale, [1, -1, 4, 2]
+    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), y)
+
+
+@pytest.mark.parametrize("alpha", [0, 1e-3, 10])
+@pytest.mark.parametrize(("N", "d", "degree"), [(9, 1, 4), (3, 1, 6), (14, 2, 3), (4, 2, 2)])
+def test_polynomial_weights_are_those_of_the_plain_powers(N, d, degree, alpha):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 200, (N, d)) / 32, rng.normal(size=N)
+    Z = preprocessing.PolynomialFeatures(degree, include_bias=False).fit_transform(X)
+    b, w = exact_ridge(Z, y, alpha)
+    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
+    assert_allclose([model.intercept_, *model.coef_], [float(b), *w.astype(float)], rtol=1e-8)
+
+
+def test_a_polynomial_through_points_of_very_different_sizes():
+    X, y = 10.0 ** np.arange(5)[:, None], [1, -1, 2, 0, 3]
+    assert_allclose(sl.PolynomialRegression(4).fit(X, y).predict(X), y, atol=1e-6)
+
+
+def test_degree_zero_is_the_mean():
+    model = sl.PolynomialRegression(0).fit([[1], [2], [3]], [1, 2, 6])
+    assert_allclose([model.intercept_, *model.coef_, *model.predict([[9]])], [3, 3])
+
+
+def test_the_weights_are_those_of_the_latest_fit():
+    model = sl.PolynomialRegression(2)
+    with pytest.raises(sl.NotFittedError):
+        _ = model.coef_
+    assert_allclose(model.fit([[0], [1], [2]], [0, 1, 4]).coef_, [0, 1], atol=1e-14)
+    assert_allclose(model.fit([[0], [1], [2]], [0, 3, 6]).coef_, [3, 0], atol=1e-14)
