@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_count, as_flag, as_matrix, as_vector
 from sl_core.estimator import Transformer
-from sl_core.monomials import count_monomials, monomials
+from sl_core.solvers.monomials import count_monomials, monomials
 
 
 class PolynomialFeatures(Transformer):

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, Rows, as_examples, as_flag, as_number, as_vector
 from sl_core.estimator import Regressor
-from sl_core.folds import fold_errors
-from sl_core.least_squares import Hyperplane, LeastSquares
-from sl_core.leave_one_out import leave_one_out_errors
+from sl_core.solvers.folds import fold_errors
+from sl_core.solvers.least_squares import LeastSquares, Planes
+from sl_core.solvers.leave_one_out import leave_one_out_errors
 
 
 class LinearModel(Regressor):
@@ -25,7 +25,7 @@ class LinearModel(Regressor):
         queries = self._query(X)
         return self._plane.predict(queries)[0]
 
-    def _keep(self, plane: Hyperplane, X: ArrayLike) -> Self:
+    def _keep(self, plane: Planes, X: ArrayLike) -> Self:
         self._plane = plane
         self.coef_, self.intercept_ = plane.w[0], float(plane.intercept()[0])
         self._remember_columns(X, len(self.coef_))
@@ -50,7 +50,7 @@ class PenalisedModel(LinearModel):
         """Cross-validate on checked data in one pass, or return None if that is not safe."""
         return fold_errors(X, y, fold_of, self._penalty(), self._has_intercept())
 
-    def _solve(self, X: Floats, y: Floats) -> Hyperplane:
+    def _solve(self, X: Floats, y: Floats) -> Planes:
         alpha = self._penalty()
         return LeastSquares(X, y, self._has_intercept()).solve(alpha)
 

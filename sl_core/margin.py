@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_two_classes
-from sl_core.many_digits import affordable, widest_margin
-from sl_core.pla import signed_rows
 from sl_core.separability import separating_weights
+from sl_core.solvers.many_digits import widest_margin
+from sl_core.solvers.pla import signed_rows
 
 
 def max_margin(X: ArrayLike, y: ArrayLike) -> tuple[Floats, float]:
@@ -34,7 +34,7 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> tuple[Floats, float]:
     inputs, signs, _ = as_two_classes(X, y)
     separable = separating_weights(inputs, signs) is not None
     A = signed_rows(inputs, signs)
-    result = (_in_floats(A) or _in_decimals(A)) if separable else None
+    result = (_in_floats(A) or widest_margin(A, blur=np.zeros_like(A))) if separable else None
     if result is None:
         raise ValueError(
             "No hyperplane separates the classes in y, so there is no margin. "
@@ -62,12 +62,3 @@ def _in_floats(A: Floats) -> tuple[Floats, float] | None:
     if gamma < 1e-7 or np.linalg.norm(u @ A) / u.sum() > gamma * (1 + 1e-9):
         return None
     return v / np.linalg.norm(v), float(gamma * size)
-
-
-def _in_decimals(A: Floats) -> tuple[Floats, float] | None:
-    if not affordable(*A.shape):
-        raise ValueError(
-            "The margin is too thin to find with floats, and X is too large to solve with more "
-            "digits. Standardise X, or pass fewer columns."
-        )
-    return widest_margin(A, blur=np.zeros_like(A))

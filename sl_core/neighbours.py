@@ -18,7 +18,7 @@ from sl_core.checks import (
     check_same_length,
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
-from sl_core.search import Search, nearest
+from sl_core.solvers.search import Search, nearest
 
 
 class KNeighbors(Estimator):

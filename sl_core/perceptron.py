@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, Labels, Seed, as_count, as_two_classes
 from sl_core.estimator import Classifier
-from sl_core.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
+from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
 
 
 class ConvergenceWarning(UserWarning):

@@ -29,7 +29,7 @@ class Model(Protocol):
         """Return one value for each row of X."""
 
 
-Hypothesis: TypeAlias = Model | Callable[[Floats], ArrayLike]
+Predictor: TypeAlias = Model | Callable[[Floats], ArrayLike]
 
 
 def points(
@@ -73,7 +73,7 @@ def points(
             ax.scatter(inputs[rows, 0], inputs[rows, 1], **look)
 
 
-def regions(ax: "Axes", h: Hypothesis, classes: ArrayLike | None = None) -> None:
+def regions(ax: "Axes", h: Predictor, classes: ArrayLike | None = None) -> None:
     """Shade where h predicts each class, in the colours of `points`, and draw the boundaries.
 
     Where h predicts none of the classes, as with the 0 of an undecided version space, the plane
@@ -157,7 +157,7 @@ def line(ax: "Axes", w: ArrayLike, **style: Any) -> None:
     ax.plot(x1, x2, **_styled(style, "black"))
 
 
-def curve(ax: "Axes", h: Hypothesis, **style: Any) -> None:
+def curve(ax: "Axes", h: Predictor, **style: Any) -> None:
     """Draw the graph of a hypothesis with one input, across the current x limits.
 
     The y axis grows to hold the curve, as with `ax.plot`, unless you have set its limits.
@@ -196,7 +196,7 @@ def _view(ax: "Axes") -> Any:
     return (ax.transScale + ax.transLimits).inverted()
 
 
-def _predict(h: Hypothesis, X: Floats) -> Labels:
+def _predict(h: Predictor, X: Floats) -> Labels:
     """Return h's value at each row of X. A constant may come back as one number."""
     predict = getattr(h, "predict", h)
     if not callable(predict):

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_count, as_examples, as_number
 from sl_core.estimator import Regressor
-from sl_core.polynomial_fit import Polynomial, fit_polynomial
+from sl_core.solvers.polynomial_fit import Polynomial, fit_polynomial
 
 
 class PolynomialRegression(Regressor):

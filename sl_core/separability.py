@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from sl_core.cells import EXACT_INTEGERS
 from sl_core.checks import Floats, Rows, as_two_classes
-from sl_core.many_digits import affordable, widest_margin
-from sl_core.orthogonal import EPSILON
-from sl_core.pla import signed_rows
+from sl_core.solvers.many_digits import widest_margin
+from sl_core.solvers.orthogonal import EPSILON
+from sl_core.solvers.pla import signed_rows
 
 SLACK = 1e-9  # a least-squares residual smaller than this proves nothing
 LEAST_SQUARES_ROUNDS, LINEAR_PROGRAM_ROUNDS = 25, 4
@@ -24,6 +24,10 @@ def is_separable(X: ArrayLike, y: ArrayLike) -> bool:
     Units and offsets do not matter, and the answer is True only after the weights have been checked
     on every row. A gap that rounding could have made, in the last of a float's 16 digits or so,
     does not count: (1, 0.1), (2, 0.2) and (3, 0.3) lie on one line. A single class is separable.
+
+    Raises:
+        ValueError: If floats cannot settle it, as when cells differ in size by dozens of powers of
+            ten, and X is also too large to solve with more digits.
 
     ```python
     import sl_core as sl
@@ -58,7 +62,7 @@ def separating_weights(X: Floats, signs: NDArray[np.number]) -> Floats | None:
         if view.separates(w):
             return view.in_original_units(w)
     A = signed_rows(X, signs)
-    found = widest_margin(A, np.insert(blur, 0, 0, axis=1)) if affordable(*A.shape) else None
+    found = widest_margin(A, np.insert(blur, 0, 0, axis=1))
     return None if found is None else found[0]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from sl_core.bounds import sauer
 from sl_core.checks import Floats, as_count
-from sl_core.pla import signed_rows
 from sl_core.separability import separating_weights
+from sl_core.solvers.pla import signed_rows
 from sl_core.spaces.arrangement import cells, cone, independent_columns, integer_points
 from sl_core.spaces.base import Hypothesis, Space, VersionSpace
 from sl_core.spaces.exact import Number, as_parameter, exact, exact_array, rounded, sure_signs

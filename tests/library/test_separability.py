@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import sl_core as sl
 from sl_core import separability
 from sl_core.separability import separating_weights
+from sl_core.solvers import many_digits
 
 
 @pytest.fixture(params=["with the shortcut", "linear program first", "decimals alone"])
@@ -122,6 +123,19 @@ def test_cells_of_wildly_different_sizes():
         X = rng.normal(size=(6, 3)) * 10.0 ** rng.integers(-40, 40, size=(6, 3))
         y = rng.choice([-1, 1], 6)
         assert sl.is_separable(X, y) == exactly_separable(X, y)
+
+
+def test_what_floats_cannot_settle_is_never_guessed(monkeypatch):
+    monkeypatch.setattr(many_digits, "MAX_OPERATIONS", 0)
+    rng, refusals = np.random.default_rng(0), []
+    for _ in range(60):
+        X = rng.normal(size=(6, 3)) * 10.0 ** rng.integers(-40, 40, size=(6, 3))
+        y = rng.choice([-1, 1], 6)
+        try:
+            assert sl.is_separable(X, y) == exactly_separable(X, y)
+        except ValueError as error:
+            refusals.append(str(error))
+    assert refusals and all("too large" in message for message in refusals)
 
 
 def test_large_and_wide_data():

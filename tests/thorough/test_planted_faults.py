@@ -54,7 +54,7 @@ FAULTS = {
         "signs), start=0)",
     ),
     "Perceptron halves its intercept": (6, "perceptron", "float(w[0])", "float(w[0] / 2)"),
-    "Pocket keeps the last weights": (6, "pla", "return best, ", "return w, "),
+    "Pocket keeps the last weights": (6, "solvers/pla", "return best, ", "return w, "),
     "is_separable always says yes": (
         6,
         "separability",
@@ -151,7 +151,7 @@ FAULTS = {
     ),
     "cross_val_error trains least squares on the fold": (
         14,
-        "folds",
+        "solvers/folds",
         "total - parts",
         "total - 0 * parts",
     ),

@@ -8,10 +8,10 @@ which return None unless they are sure of about nine digits.
 import numpy as np
 
 from sl_core.checks import Floats
-from sl_core.cholesky import SAFE, invert
-from sl_core.least_squares import LeastSquares
-from sl_core.normal_equations import Tall, Wide
-from sl_core.orthogonal import factorise, ridge_factor
+from sl_core.solvers.cholesky import SAFE, invert
+from sl_core.solvers.least_squares import LeastSquares
+from sl_core.solvers.normal_equations import Tall, Wide
+from sl_core.solvers.orthogonal import factorise, ridge_factor
 
 
 @np.errstate(all="ignore")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
-from sl_core.cholesky import ACCURATE, USABLE, invert
+from sl_core.solvers.cholesky import ACCURATE, USABLE, invert
 
 
 class Tall:

@@ -11,12 +11,6 @@ from sl_core.checks import Floats
 MAX_OPERATIONS = 10**8  # about half a minute
 
 
-def affordable(N: int, d: int) -> bool:
-    """Is `widest_margin` quick enough on N rows of d? It takes about one step for each column."""
-    k = min(N, d)
-    return k * d * (N + k * k) <= MAX_OPERATIONS
-
-
 def widest_margin(A: Floats, blur: Floats) -> tuple[Floats, float] | None:
     """Return the unit w with the largest least entry of A @ w, and that entry, if it is positive.
 
@@ -24,6 +18,12 @@ def widest_margin(A: Floats, blur: Floats) -> tuple[Floats, float] | None:
     method for the u ≥ 0 that brings (Aᵀu, Σu) closest to (0, 1): bring in the row with the least
     score, solve least squares, and let go of any row whose u would turn negative.
     """
+    (N, d), k = A.shape, min(A.shape)
+    if k * d * (N + k * k) > MAX_OPERATIONS:  # it takes about one step for each column
+        raise ValueError(
+            "Any margin between the classes is too thin to find with floats, and X is too large "
+            "to solve with more digits. Standardise X, or pass fewer rows or columns."
+        )
     digits = 120 + 4 * int(np.ptp(np.log10(np.abs(A[A != 0]))))
     with localcontext(Context(prec=digits)):
         size = Decimal(np.abs(A).max())

@@ -8,7 +8,7 @@ least-squares solution of least norm. Every array has a first axis of rounds, on
 import numpy as np
 
 from sl_core.checks import Floats
-from sl_core.triangles import compress, triangle
+from sl_core.solvers.triangles import compress, triangle
 
 EPSILON = float(np.finfo(np.float64).eps)
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from sl_core.blocks import choose_origin, measured_from, row_blocks
 from sl_core.checks import Floats
-from sl_core.normal_equations import Tall, Wide
-from sl_core.orthogonal import orthogonal_fit
+from sl_core.solvers.normal_equations import Tall, Wide
+from sl_core.solvers.orthogonal import orthogonal_fit
 
 
-class Hyperplane(NamedTuple):
+class Planes(NamedTuple):
     """One function h(x) = height + wᵀ(x − origin) for each round, and the rank of its inputs."""
 
     origin: Floats
@@ -51,7 +51,7 @@ class LeastSquares:
         self.equations = (Tall if d < N else Wide)(X, self.y, intercept, self.origin)
 
     @np.errstate(all="ignore")
-    def solve(self, alpha: float) -> Hyperplane:
+    def solve(self, alpha: float) -> Planes:
         """Return the best hyperplane. Where several tie, return the one of least ‖w‖."""
         w, trusted = self.equations.solve(alpha)
         mean, rank = self.equations.mean[:, 0], self.equations.rank
@@ -64,7 +64,7 @@ class LeastSquares:
         height = self.level - np.vecdot(mean, w)
         if np.count_nonzero(~np.isfinite(height)):
             raise ValueError("The weights are too large for a float. Rescale X or y towards 1.")
-        return Hyperplane(self.origin, height, w, rank)
+        return Planes(self.origin, height, w, rank)
 
 
 def _standardise(y: Floats, intercept: bool) -> tuple[Floats, Floats, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sl_core.blocks import CHUNK, augment, choose_origin, row_blocks
 from sl_core.checks import Floats, Rows
-from sl_core.cholesky import SAFE, invert
+from sl_core.solvers.cholesky import SAFE, invert
 
 
 @np.errstate(all="ignore")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import blocks
 from sl_core.checks import Floats, Rows
-from sl_core.shortlists import Shortlists, by_query, cutoff
+from sl_core.solvers.shortlists import Shortlists, by_query, cutoff
 
 Rough: TypeAlias = NDArray[np.floating[Any]]  # in either precision
 Pairs: TypeAlias = tuple[Rows, Rows, Rough]  # queries, rows of X, and their rough distances

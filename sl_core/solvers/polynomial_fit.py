@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
-from sl_core.least_squares import Hyperplane, LeastSquares
-from sl_core.monomials import count_monomials, monomials, substitute
-from sl_core.orthogonal import EPSILON
+from sl_core.solvers.least_squares import LeastSquares, Planes
+from sl_core.solvers.monomials import count_monomials, monomials, substitute
+from sl_core.solvers.orthogonal import EPSILON
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Polynomial:
     degree: int
     centre: Floats
     unit: Floats
-    plane: Hyperplane
+    plane: Planes
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""

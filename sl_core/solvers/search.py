@@ -7,8 +7,8 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
-from sl_core.shortlists import Shortlists, Tree, screen
-from sl_core.tiles import TiledScreen
+from sl_core.solvers.shortlists import Shortlists, Tree, screen
+from sl_core.solvers.tiles import TiledScreen
 
 FEW_ROWS = 500  # up to here nothing is worth preparing, and SciPy is not imported
 
