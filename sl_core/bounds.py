@@ -31,7 +31,7 @@ MAX_SUMMED_TERMS = 1000
 def hoeffding(N: int, epsilon: float) -> float:
     r"""Return Hoeffding's bound, for one hypothesis that was fixed before the data were drawn.
 
-    $$P\big[\,|E_\text{in} - E_\text{out}| > \epsilon\,\big] \le 2 e^{-2 \epsilon^2 N}$$
+    $$\mathbb{P}\big[\,|E_\text{in} - E_\text{out}| > \epsilon\,\big] \le 2 e^{-2 \epsilon^2 N}$$
 
     ```python
     import sl_core as sl
@@ -45,7 +45,8 @@ def hoeffding(N: int, epsilon: float) -> float:
 def union(N: int, epsilon: float, M: int) -> float:
     r"""Return the union bound, for a hypothesis $g$ chosen in any way from among $M$.
 
-    $$P\big[\,|E_\text{in}(g) - E_\text{out}(g)| > \epsilon\,\big] \le 2 M e^{-2 \epsilon^2 N}$$
+    $$\mathbb{P}\big[\,|E_\text{in}(g) - E_\text{out}(g)| > \epsilon\,\big]
+    \le 2 M e^{-2 \epsilon^2 N}$$
 
     ```python
     import sl_core as sl
@@ -131,7 +132,7 @@ def sauer(N: int, d_vc: int) -> int:
 def vc(N: int, epsilon: float, d_vc: int, polynomial: bool = False) -> float:
     r"""Return the VC bound, for $g$ chosen in any way from a space of VC dimension `d_vc`.
 
-    $$P\big[\,|E_\text{in}(g) - E_\text{out}(g)| > \epsilon\,\big]
+    $$\mathbb{P}\big[\,|E_\text{in}(g) - E_\text{out}(g)| > \epsilon\,\big]
     \le 4\, m_\mathcal{H}(2N)\, e^{-\epsilon^2 N / 8}$$
 
     The growth function $m_\mathcal{H}(N)$ is replaced by Sauer's sum or, past

@@ -95,7 +95,8 @@ class Ridge(PenalisedModel):
     It minimises
     $\lVert \mathbf{y} - b - \mathrm{X}\mathbf{w} \rVert^2 + \alpha \lVert \mathbf{w} \rVert^2$.
     As in scikit-learn, the errors are summed, not averaged, and $b$ is not penalised. For centred
-    data, $\mathbf{w} = (\mathrm{X}^\top \mathrm{X} + \alpha I)^{-1} \mathrm{X}^\top \mathbf{y}$.
+    data,
+    $\mathbf{w} = (\mathrm{X}^\top \mathrm{X} + \alpha \mathrm{I})^{-1} \mathrm{X}^\top \mathbf{y}$.
 
     ```python
     import sl_core as sl
@@ -125,9 +126,10 @@ class Ridge(PenalisedModel):
 class RidgeCV(LinearModel):
     r"""`Ridge` with the $\alpha$ of least leave-one-out error.
 
-    If the fitted values are $\hat{\mathbf{y}} = H \mathbf{y}$, that error is
-    $\frac{1}{N} \sum_n \left( \frac{y_n - \hat y_n}{1 - H_{nn}} \right)^2$. One factorisation of X
-    gives it for every $\alpha$. It equals the error of $N$ separate fits, also where $H_{nn} = 1$.
+    If the fitted values are $\hat{\mathbf{y}} = \mathrm{H} \mathbf{y}$, that error is
+    $\frac{1}{N} \sum_n \left( \frac{y_n - \hat y_n}{1 - \mathrm{H}_{nn}} \right)^2$. One
+    factorisation of X gives it for every $\alpha$. It equals the error of $N$ separate fits, also
+    where $\mathrm{H}_{nn} = 1$.
 
     ```python
     import sl_core as sl

@@ -140,10 +140,10 @@ def cost_at_threshold(
 def error_interval(errors: int, n: int, confidence: float = 0.95) -> tuple[float, float]:
     r"""Return an interval for $E_\text{out}$, given the mistakes made on a test set.
 
-    This is the exact interval of Clopper and Pearson: every rate $p$ under which the count is in
+    This is the exact interval of Clopper and Pearson: every rate $q$ under which the count is in
     neither tail of the binomial distribution. Whatever $E_\text{out}$ is, the interval covers it
     with at least the stated chance. No mistakes give about $[0, 3.7 / n]$ at 95%, where the
-    usual $\hat p \pm 2 \sqrt{\hat p (1 - \hat p) / n}$ shrinks to a point.
+    usual $\hat q \pm 2 \sqrt{\hat q (1 - \hat q) / n}$ shrinks to a point.
 
     Args:
         errors: The number of mistakes (not their share).

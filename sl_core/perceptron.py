@@ -155,7 +155,7 @@ class Perceptron(LinearClassifier):
 class Pocket(LinearClassifier):
     r"""The pocket algorithm: run PLA on random mistakes, and keep the best weights seen.
 
-    Of the weights $\mathbf{w}(1), \mathbf{w}(2), \dots$ it keeps the first with the least
+    Of the weights $\mathbf{w}_1, \mathbf{w}_2, \dots$ it keeps the first with the least
     $E_\text{in}$, the share of rows that `predict` would get wrong. If PLA converges, it keeps the
     last. It is meant for data that no hyperplane separates, so it does not warn when it stops.
 

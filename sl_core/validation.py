@@ -73,7 +73,7 @@ def cross_val_error(
     r"""Return the error on each fold of a model fitted to the other folds.
 
     The rows are shuffled and dealt into $K$ folds, whose sizes differ by at most one. The mean
-    of the result is $E_\text{cv} = \frac{1}{K} \sum_k E_{\text{val}, k}(g_k^-)$. The error is
+    of the result is $E_\text{cv} = \frac{1}{K} \sum_j E_\text{val}(g_j^-)$. The error is
     squared error for a regression model, and the share of wrong labels for a classifier.
 
     Args:

@@ -22,8 +22,8 @@ def applicants(n: int, random_state: Seed = None) -> Table:
 
     The `outcome` is `"good"` with the probability in the column `p_good`, and otherwise `"bad"`:
 
-    $$P(\text{good} \mid \mathbf{x}) = \frac{1}{1 + e^{-s}}, \qquad
-    s = \frac{\text{salary} - 2\,\text{debt} - 5000}{6000}.$$
+    $$\begin{aligned} P(\text{good} \mid \mathbf{x}) &= \frac{1}{1 + e^{-s}}, \\
+    s &= \frac{\text{salary} - 2\,\text{debt} - 5000}{6000}. \end{aligned}$$
 
     So the best possible classifier is the line $s = 0$ in the plane of salary and debt, and the
     Bayes risk is the mean of $\min(p, 1 - p)$. Gender is not in the formula, but salary and years
@@ -32,8 +32,8 @@ def applicants(n: int, random_state: Seed = None) -> Table:
 
     With $r$ for the years in residence, the `credit_line` is
 
-    $$5000 + 0.1\,\text{salary} - 0.05\,\text{debt}
-    - 2000\,[\![r < 1]\!] + 3000\,[\![r > 5]\!],$$
+    $$\begin{aligned} 5000 &+ 0.1\,\text{salary} - 0.05\,\text{debt} \\
+    &- 2000\,[\![r < 1]\!] + 3000\,[\![r > 5]\!], \end{aligned}$$
 
     plus Gaussian noise of standard deviation 500, rounded to the dollar.
 

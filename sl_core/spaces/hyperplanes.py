@@ -78,8 +78,8 @@ class Hyperplanes(Space[Hyperplane, HyperplaneVersions]):
 
     $$h(\mathbf{x}) = +1 \iff w_0 + w_1 x_1 + \dots + w_d x_d > 0$$
 
-    As in `is_separable`, a gap that rounding could have made does not count. `dichotomies` applies
-    its limits to `growth(N, d)`, which allows 215 points in the plane and 16 in any dimension.
+    As in `is_separable`, a gap that rounding could have made does not count. `dichotomies` takes
+    at most 215 points in the plane, and at least 16 in any dimension.
 
     ```python
     import sl_core as sl
