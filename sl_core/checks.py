@@ -137,9 +137,16 @@ def as_flag(value: object, name: str) -> bool:
 
 def as_array(data: Any, name: str) -> NDArray[Any]:
     """Return an array with at least one row, whatever its cells hold."""
+    cells = data if type(data) is np.ndarray else _read(data, name)
+    if cells.ndim and len(cells) == 0:
+        raise ValueError(f"{name} has no rows. Pass at least one example.")
+    return cells
+
+
+def _read(data: Any, name: str) -> NDArray[Any]:
     if hasattr(type(data), "iloc"):
-        data = data.to_numpy()  # pandas does this twenty times as fast as np.asarray
-    elif (floats := read_float_rows(data)) is not None:
+        return data.to_numpy()  # pandas does this twenty times as fast as np.asarray
+    if (floats := read_float_rows(data)) is not None:
         return floats
     if data is None:
         raise ValueError(f"{name} is None. Pass the data, with one row to an example.")
@@ -148,12 +155,9 @@ def as_array(data: Any, name: str) -> NDArray[Any]:
     if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
         data = np.array(data.tolist(), dtype=object)  # a masked cell becomes None
     try:
-        cells = np.asarray(data)
+        return np.asarray(data)
     except ValueError:
         raise ValueError(f"The rows of {name} differ in length. Give each row d values.") from None
-    if cells.ndim and len(cells) == 0:
-        raise ValueError(f"{name} has no rows. Pass at least one example.")
-    return cells
 
 
 def _as_column(y: ArrayLike, name: str) -> NDArray[Any]:

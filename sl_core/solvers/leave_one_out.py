@@ -93,9 +93,10 @@ def _wide(equations: Wide, alphas: Floats) -> Floats | None:
     y, largest = equations.y[0], equations.largest.item()
     if not 1e-280 < largest < 1e280:
         return None
-    eigenvalues, U = np.linalg.eigh(equations.gram[0])
+    (eigenvalues,), (U,) = equations.spectrum = np.linalg.eigh(equations.gram)
     if eigenvalues[0] + alphas.min() < SAFE * eigenvalues[-1]:
         return None
     F = 1 / (eigenvalues[:, None] + alphas)
-    U -= U.mean(axis=0)  # takes out the intercept's direction
-    return np.mean((U @ (F * (U.T @ y)) / (U**2 @ F)) ** 2, axis=0)
+    U = U - U.mean(axis=0)  # takes out the intercept's direction
+    residuals = U @ (F * (U.T @ y))
+    return np.mean((residuals / (np.square(U, out=U) @ F)) ** 2, axis=0)

@@ -70,11 +70,15 @@ class Wide:
         # Centring leaves an eigenvalue 0 along (1, …, 1). y has no part there, so we can raise it.
         self.gram -= self.gram @ self.share.T - self.largest[..., None] * self.share.T
         self.rank = np.full(rounds, N - intercept)
+        self.spectrum: tuple[Floats, Floats] | None = None  # eigenvalues and vectors, once known
 
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
-        # Raising that eigenvalue may add 1/N of the largest square to the diagonal.
-        W, smallest = invert(self.gram, alpha, self.largest * (1 + self.share))
+        if self.spectrum is None:  # raising that eigenvalue added 1/N of the largest square
+            W, smallest = invert(self.gram, alpha, self.largest * (1 + self.share))
+        else:
+            values, U = self.spectrum[0] + alpha, self.spectrum[1]
+            W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
         a, trusted = W.mT @ (W @ self.y), smallest >= USABLE
         w = self.Z.mT @ (a - self.share @ a)
         if np.count_nonzero(trusted & (smallest < ACCURATE)):

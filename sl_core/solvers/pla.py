@@ -13,7 +13,7 @@ from sl_core.checks import Floats, Rows
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
 Updates: TypeAlias = Iterator[tuple[int, Floats]]
 
-CALL_COST = 10_000  # starting a few NumPy calls takes as long as this many multiplications
+CALL_COST = 6000  # starting a few NumPy calls takes as long as this many multiplications
 
 
 def random_pla(X: Floats, y: Floats, rng: np.random.Generator) -> Updates:

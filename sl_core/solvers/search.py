@@ -68,8 +68,8 @@ class Search:
 
     def __init__(self, X: Floats, k: int) -> None:
         self.X, self.k = X.copy(), k
-        sample = X[::32]
-        repetitive = len(X) > FEW_ROWS and len(first_copies(sample, 1)) < 0.8 * len(sample)
+        sample = self.X[::32]
+        repetitive = len(X) > FEW_ROWS and len(set(map(bytes, sample))) < 0.8 * len(sample)
         self.kept = first_copies(self.X, k) if repetitive else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
         self.methods = list(quick_methods(self.pool))

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import blocks
+from sl_core.blocks import blocks, measured_from
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.shortlists import Shortlists, by_query, cutoff
 
@@ -18,23 +18,26 @@ Rough: TypeAlias = NDArray[np.floating[Any]]  # in either precision
 Pairs: TypeAlias = tuple[Rows, Rows, Rough]  # queries, rows of X, and their rough distances
 
 HUGE = 1e30  # squared lengths up to here are safe in single precision
-TILE = 2**18  # the number of distances to work out at once
+TILE = 2**19  # the number of distances to work out at once
 PAIRS = 2**16  # the number of shortlisted rows to hold at once
 
 
 class TiledScreen:
     """X, with an origin inside the data, which keeps ‖q‖ and so the rounding small."""
 
+    @np.errstate(over="ignore")
     def __init__(self, X: Floats) -> None:
         sample = X[:: len(X) // 16 + 1]
-        self.X, self.origin = X, np.sort(sample, axis=0)[len(sample) // 2]
+        low, middle, high = np.sort(sample, axis=0)[len(sample) * np.arange(1, 4) // 4]
+        centred = np.abs(middle).sum() < (high - low).sum() / 2  # then 0 is as good, and quicker
+        self.X, self.origin = X, np.zeros_like(middle) if centred else middle
         _, exponent = math.frexp(np.abs(sample - self.origin).max() or np.ptp(X, axis=0).max())
         self.scale = 2.0 ** -max(exponent, -1000)
 
     def shortlists(self, Q: Floats, k: int, dtype: Any, size: int) -> Shortlists:
         """Screen `size` queries at a time. Fewer is slower, but leaves room for longer lists."""
         N = len(self.X)
-        for block in blocks(len(Q), min(size, PAIRS // (4 * k), 4 * TILE // Q.shape[1])):
+        for block in blocks(len(Q), min(size, PAIRS // (4 * k), 2 * TILE // Q.shape[1])):
             with np.errstate(all="ignore"):
                 query, row = self._survivors(Q[block], k, dtype)
             yield from by_query(np.sort(query.astype(np.int64) * N + row), N, k, block)
@@ -47,7 +50,7 @@ class TiledScreen:
         """
         (N, d), M = self.X.shape, len(Q)
         groups = min(N, 4 * k + 12)
-        tiles = math.ceil(N / max(TILE // max(M, d // 4), 2 * groups))
+        tiles = math.ceil(N / max(TILE // max(M, d), 2 * groups))
         height = groups * math.ceil(N / tiles / groups)
         R, tile = np.empty((M, d + 1), dtype), np.empty((height, d + 1), dtype)
         q2 = self._move(Q, R).astype(float)
@@ -77,10 +80,8 @@ class TiledScreen:
     def _move(self, X: Floats, out: Rough) -> Rough:
         """Write each row in the screen's coordinates, then its squared length. Return those."""
         Z = out[:, :-1]
-        if 2**-20 < self.scale < 2**20:
-            np.subtract(X, self.origin, out=Z)
-        else:
-            np.multiply(X - self.origin, self.scale, out=Z)
+        moved = measured_from(self.origin, X)
+        Z[:] = moved if 2**-20 < self.scale < 2**20 else moved * self.scale
         return np.vecdot(Z, Z, out=out[:, -1])
 
 

@@ -43,6 +43,13 @@ def looped_curve(model, d, sizes):
     ]
 
 
+def draw(d, sizes):
+    """Draw the rounds' data and do nothing with them, a hundred rounds at a time."""
+    rng = np.random.default_rng(0)
+    for n in np.repeat(sizes, ROUNDS // 100):
+        sine(rng.uniform(-1, 1, (100 * n, d))) + NOISE * rng.standard_normal(100 * n)
+
+
 def within_chance(mean, values, axis=0):
     """Say whether a mean is within five standard errors of that of the loop's values."""
     error = np.std(values, axis=axis) / LOOPED**0.5
@@ -66,6 +73,7 @@ def simulations():
             target=100,
             agree=lambda result, values: within_chance(result.variance, values),
             share=LOOPED / ROUNDS,
+            floor=partial(draw, d, [n]),
         )
         yield Pair(
             f"`learning_curve`, {name}, {n} and {2 * n} × {d}",
@@ -74,39 +82,28 @@ def simulations():
             target=100,
             agree=lambda c, values: within_chance(np.c_[c.e_in.mean, c.e_out.mean], values, 1),
             share=LOOPED / ROUNDS,
+            floor=partial(draw, d, sizes),
         )
 
 
 def validations():
-    for name, ours, peer, (X, y), folds in [
-        (
-            "least squares",
-            sl.LinearRegression(),
-            linear_model.LinearRegression(),
-            linear(100, 5),
-            5,
-        ),
-        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(100, 5), 10),
-        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(100, 5), 100),
-        (
-            "least squares",
-            sl.LinearRegression(),
-            linear_model.LinearRegression(),
-            linear(50_000, 50),
-            5,
-        ),
-        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(200_000, 50), 5),
-        ("ridge", sl.Ridge(), linear_model.Ridge(), linear(200, 5000), 5),
-        ("kNN", sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier(), separable(100, 5), 5),
-        (
-            "kNN",
-            sl.KNeighborsClassifier(),
-            neighbors.KNeighborsClassifier(),
-            separable(5000, 16),
-            5,
-        ),
+    models = {
+        "least squares": (sl.LinearRegression(), linear_model.LinearRegression(), linear),
+        "ridge": (sl.Ridge(), linear_model.Ridge(), linear),
+        "kNN": (sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier(), separable),
+    }
+    for name, N, d, folds in [
+        ("least squares", 100, 5, 5),
+        ("ridge", 100, 5, 10),
+        ("ridge", 100, 5, 100),
+        ("least squares", 50_000, 50, 5),
+        ("ridge", 200_000, 50, 5),
+        ("ridge", 200, 5000, 5),
+        ("kNN", 100, 5, 5),
+        ("kNN", 5000, 16, 5),
     ]:
-        N, d = X.shape
+        ours, peer, data = models[name]
+        X, y = data(N, d)
         fold_of = np.arange(N) if folds == N else np.random.default_rng(0).permutation(N) % folds
         splits = [
             (np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)
@@ -122,5 +119,5 @@ def validations():
 
 
 def report():
-    compare(f"Experiments of {ROUNDS:,} rounds (target 100×)", simulations())
+    compare(f"Experiments of {ROUNDS:,} rounds (target 100×)", simulations(), "Drawing alone")
     compare("Cross-validation (target 5×)", validations())

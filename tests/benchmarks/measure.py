@@ -29,7 +29,7 @@ class Pair(NamedTuple):
     target: float = 2
     agree: Callable = close
     share: float = 1
-    blas: Callable | None = None  # the BLAS or LAPACK work in which both spend their time
+    floor: Callable | None = None  # the work that neither side can avoid, such as a BLAS call
 
 
 def wanted(name):
@@ -80,14 +80,14 @@ def heading(title, first, *columns):
     row("---", *["---:"] * len(columns))
 
 
-def compare(title, pairs):
+def compare(title, pairs, floor="BLAS alone"):
     """Print a table of the pairs, with the geometric mean of their ratios."""
-    heading(title, "Job", "sl_core", "scikit-learn", "Ratio", "Peak MB", "Peer's MB", "BLAS alone")
+    heading(title, "Job", "sl_core", "scikit-learn", "Ratio", "Peak MB", "Peer's MB", floor)
     ratios = []
     for pair in pairs:
         if not wanted(pair.name):
             continue
-        ours, theirs, *blas = best_times(*filter(None, [pair.ours, pair.theirs, pair.blas]))
+        ours, theirs, *least = best_times(*filter(None, [pair.ours, pair.theirs, pair.floor]))
         (answer, peak), (their_answer, their_peak) = weigh(pair.ours), weigh(pair.theirs)
         agree = pair.agree(answer, their_answer)
         if not agree:
@@ -100,7 +100,7 @@ def compare(title, pairs):
             ratio(ratios[-1], pair.target),
             megabytes(peak),
             megabytes(their_peak),
-            "".join(map(duration, blas)),
+            "".join(map(duration, least)),
         )
     if ratios:
         row("**Geometric mean**", "", "", f"**{ratio(geometric_mean(ratios))}**", "", "", "")

@@ -44,7 +44,7 @@ def least_squares():
             ("Ridge", sl.Ridge(), linear_model.Ridge(), gram),
             ("Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS), spectrum),
         ]:
-            yield pair(f"{model}, {name}", ours, theirs, X, y, blas=blas, **options)
+            yield pair(f"{model}, {name}", ours, theirs, X, y, floor=blas, **options)
 
     for N, d, form in [*CASES, (1000, 100, ""), (500, 500, ""), (50_000, 50, ", float32")]:
         agree = partial(close, tolerance=1e-3 if form == ", float32" else 1e-6)
@@ -70,9 +70,11 @@ def perceptrons():
         def agree(a, b, ours=ours, peer=peer):
             return np.array_equal(a, b) and close(ours.coef_, peer.coef_[0])
 
-        yield pair(
-            f"PLA, {N:,} × {d:,}{form}, {len(rows):,} updates", ours, peer, X, y, agree=agree
-        )
+        def products(X=X, passes=passes):
+            return [X @ X[0] for _ in range(passes + 1)]  # the last is the prediction
+
+        name = f"PLA, {N:,} × {d:,}{form}, {len(rows):,} updates"
+        yield pair(name, ours, peer, X, y, agree=agree, floor=products if N * d > 1e6 else None)
 
 
 def neighbours():
@@ -82,7 +84,7 @@ def neighbours():
         (Q, _), (X, y) = FORMS[form](X[N:], y[N:]), FORMS[form](X[:N], y[:N])
         models = sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier()
         blas = partial(np.matmul, Q, X.T) if d > N else None
-        yield pair(f"kNN, {N:,} × {d:,}{form}, {M:,} queries", *models, X, y, Q, blas=blas)
+        yield pair(f"kNN, {N:,} × {d:,}{form}, {M:,} queries", *models, X, y, Q, floor=blas)
 
 
 def report():
