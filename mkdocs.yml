@@ -98,6 +98,8 @@ extra_javascript:
   - { path: assets/run/run.js, type: module }
 
 extra:
+  # The address of the repository, for a link in the footer
+  repository: !ENV [BOOK_REPOSITORY, null]
   # A folder with a copy of Pyodide, to bundle for a classroom with no network
   pyodide: !ENV [BOOK_PYODIDE, null]
 
@@ -127,7 +129,7 @@ plugins:
             show_source: true
             show_bases: false
             inherited_members: [fit, predict, decision_function, kneighbors]
-            members_order: source
+            members_order: alphabetical
             docstring_section_style: list
             filters: ["!^_"]
 

@@ -21,6 +21,7 @@ jobs:
         if: github.event_name == 'push'
         env:
           BOOK_URL: ${{ vars.BOOK_URL }}
+          BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
         run: |
           uv run mkdocs build --strict
           uv run docs/_tooling/pdf.py site/book.pdf

@@ -72,7 +72,7 @@ def play(labels: tuple[int, ...], space: str, points: str) -> View:
     elif count == total:
         note = "This hypothesis fits. You cannot win here: every labelling has one."
     else:
-        note = "This hypothesis fits. Look for labels that none does."
+        note = "This hypothesis fits. Can you find a labelling that no hypothesis fits?"
     return View([panel], readout, note)
 
 

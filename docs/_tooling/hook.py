@@ -50,6 +50,8 @@ def on_startup(command: str, dirty: bool) -> None:
 @event_priority(100)  # before mkdocstrings takes its copy of the extensions
 def on_config(config: MkDocsConfig) -> None:
     config.markdown_extensions.extend([Maths(), Answers()])  # type: ignore[list-item]
+    if address := config.extra.get("repository"):  # with repo_url, Material would call GitHub
+        config.copyright = f'{config.copyright} · <a href="{escape(address)}">Repository</a>'
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:

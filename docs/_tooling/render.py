@@ -22,6 +22,7 @@ FIGURE = re.compile(
     re.DOTALL,
 )
 FENCE = re.compile(rf"<p>({PLACEHOLDER})</p>|({PLACEHOLDER})")
+COLUMNS = re.compile(r"^.*\S {2,}\S", re.MULTILINE)  # a line of a printed table
 FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -104,7 +105,8 @@ class ExecutedPage:
             summary = title or "Plotting code"
             html = f'<details class="folded"><summary>{summary}</summary>{html}</details>'
         if runs and (text := self.result(fence).text):
-            html += f'<pre class="output"><samp>{escape(text)}</samp></pre>'
+            kind = "" if len(COLUMNS.findall(text)) > 1 else " sentences"
+            html += f'<pre class="output{kind}"><samp>{escape(text)}</samp></pre>'
         chain = f' data-chain="{self.page.chain(fence)[0].line}"' if runs else ""
         return f'<div class="block"{chain} data-search-exclude>{html}</div>'
 

@@ -185,3 +185,19 @@ def test_the_chapter_on_the_contributing_page_builds(project):
     project.build()
     assert "<figure" in project.html()
     assert "{{" not in project.html()
+
+
+def test_the_footer_links_to_the_repository_only_if_it_is_given(project):
+    project.write("index.md", "# Home\n")
+    project.build(BOOK_REPOSITORY="")
+    assert "Repository" not in project.html()
+    project.build(BOOK_REPOSITORY="https://example.org/book?a&b")
+    assert '<a href="https://example.org/book?a&amp;b">Repository</a>' in project.html()
+
+
+def test_printed_sentences_wrap_and_printed_tables_do_not(project):
+    blocks = python('print("One line.")') + python(r'print("a   1\nbb  2")')
+    project.write("index.md", f"# Home\n\n{blocks}")
+    project.build()
+    assert '<pre class="output sentences"><samp>One line.' in project.html()
+    assert '<pre class="output"><samp>a   1' in project.html()

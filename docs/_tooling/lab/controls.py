@@ -87,7 +87,7 @@ class Flips(Control):
     def __init__(self, start: tuple[int, ...]) -> None:
         bits = range(len(start))  # bit n of the index is label n
         values = [tuple(1 if i >> n & 1 else -1 for n in bits) for i in range(2 ** len(start))]
-        super().__init__("Click or tap a point to flip its label.", values, start)
+        super().__init__("Press a point to flip its label.", values, start)
 
     def word(self, value: Any) -> str:
         return "".join("o" if sign > 0 else "x" for sign in value)
