@@ -24,12 +24,16 @@ def row_blocks(N: int, width: int, least: int = 64) -> Iterator[slice]:
 def choose_origin(X: Floats) -> Floats:
     """Return a point to measure X from, so that large offsets cancel before they cost digits.
 
-    It is the first row in the columns that lie far from 0 for their spread, and 0 in the rest.
+    If any column lies far from 0 for its spread, it is a median of each. Otherwise it is 0.
     """
-    sample = X[:, :: X.shape[1] // 8 + 1].astype(np.float64, copy=False)
-    first, n = sample[:, :1], sample.shape[1]
-    spread = np.full((1, n), 1 / n) @ np.abs(sample - first)
-    return np.where(np.abs(first) > 10 * spread, first, 0.0)
+    rounds, N, d = X.shape
+    few = X[:, :: N // 8 + 1].astype(np.float64, copy=False)
+    first, n = few[:, :1], few.shape[1]
+    spread = np.full((1, n), 1 / n) @ np.abs(few - first)
+    if not np.count_nonzero(np.abs(first) > 10 * spread):
+        return np.zeros((rounds, 1, d))
+    ordered = np.sort(X[:, :: N // 32 + 1], axis=1)
+    return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
 
 
 def measured_from(origin: Floats, X: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sl_core.cells import check_labels, is_ordinary, to_floats
-from sl_core.lists import read_float_rows
+from sl_core.readers import read_frame, read_rows
 
 Floats: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[Any]
@@ -86,7 +86,7 @@ def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
         )
     if classes.tolist() in ([-1], [0]):
         return inputs, -np.ones(len(labels)), classes
-    return inputs, np.where(labels == classes[-1], 1.0, -1.0), classes
+    return inputs, 2.0 * (labels == classes[-1]) - 1, classes
 
 
 def _classes(labels: Labels, name: str) -> Labels:
@@ -145,9 +145,9 @@ def as_array(data: Any, name: str) -> NDArray[Any]:
 
 def _read(data: Any, name: str) -> NDArray[Any]:
     if hasattr(type(data), "iloc"):
-        return data.to_numpy()  # pandas does this twenty times as fast as np.asarray
-    if (floats := read_float_rows(data)) is not None:
-        return floats
+        return read_frame(data)
+    if (numbers := read_rows(data)) is not None:
+        return numbers
     if data is None:
         raise ValueError(f"{name} is None. Pass the data, with one row to an example.")
     if hasattr(data, "toarray"):

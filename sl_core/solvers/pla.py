@@ -13,6 +13,7 @@ from sl_core.checks import Floats, Rows
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
 Updates: TypeAlias = Iterator[tuple[int, Floats]]
 
+SHARED = 2**19  # BLAS shares a product of this size among the cores, and not a smaller one
 CALL_COST = 6000  # starting a few NumPy calls takes as long as this many multiplications
 
 
@@ -107,6 +108,8 @@ def _look_ahead(X: Floats, y: Floats, w: Floats) -> Iterator[int]:
     while clean < N:
         stop = start + 1 + int(math.sqrt(2 * call_cost * gap) + clean / 4)
         if A is None:
+            if max(gap, clean) * d > SHARED / 2:
+                stop = max(stop, start + SHARED // d)
             scores = product(X[start:stop], slopes)
             scores += w0
             scores *= y[start:stop]

@@ -1,5 +1,6 @@
 """Exact search for the nearest rows of X to each row of Q, on checked input."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -10,7 +11,7 @@ from sl_core.checks import Floats, Rows
 from sl_core.solvers.shortlists import Shortlists, Tree, screen
 from sl_core.solvers.tiles import TiledScreen
 
-FEW_ROWS = 500  # up to here nothing is worth preparing, and SciPy is not imported
+FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
 
 
 def nearest(X: Floats, Q: Floats, candidates: Rows, k: int) -> tuple[Floats, Rows]:
@@ -47,24 +48,8 @@ def first_copies(X: Floats, k: int) -> Rows:
     return np.sort(np.append(order[:k], order[k:][records[k:] != records[:-k]]))
 
 
-def quick_methods(X: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
-    """Yield the ways to rule out most rows of X, the quickest first."""
-    N, d = X.shape
-    if N <= FEW_ROWS:
-        yield partial(screen, X)
-        return
-    tiles = TiledScreen(X)
-    tree_pays = 200 * 2**d < N  # each dimension doubles the rows that it must visit
-    if tree_pays and 1e-100 < tiles.scale < 1e100:
-        yield Tree(X).shortlists
-    if d <= 1000:  # beyond that, single precision leaves too much in doubt
-        yield partial(tiles.shortlists, dtype=np.float32, size=1024)
-    yield partial(tiles.shortlists, dtype=np.float64, size=256)
-    yield partial(tiles.shortlists, dtype=np.float64, size=16)
-
-
 class Search:
-    """A copy of X, prepared for finding the k nearest of its rows."""
+    """A copy of X, with quick ways to rule out most of its rows as one of the k nearest."""
 
     def __init__(self, X: Floats, k: int) -> None:
         self.X, self.k = X.copy(), k
@@ -72,7 +57,10 @@ class Search:
         repetitive = len(X) > FEW_ROWS and len(set(map(bytes, sample))) < 0.8 * len(sample)
         self.kept = first_copies(self.X, k) if repetitive else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
-        self.methods = list(quick_methods(self.pool))
+        N, d = self.pool.shape
+        tree_pays = N > FEW_ROWS and d < math.log(N / 32, 2.5)  # each dimension makes it visit more
+        in_range = tree_pays and 1e-100 < TiledScreen(self.pool).scale < 1e100
+        self.tree = Tree(self.pool) if in_range else None
 
     def neighbours(self, Q: Floats) -> Rows:
         """Return the k nearest rows to each query, in rising order of row.
@@ -80,7 +68,7 @@ class Search:
         A shortlist always holds the k nearest rows, so one of length k needs no more work.
         """
         rows, waiting = np.empty((len(Q), self.k), dtype=np.intp), np.arange(len(Q))
-        for method in [*self.methods, self._every_row]:
+        for method in self._methods(len(Q)):
             unsolved = np.ones(len(Q), dtype=bool)
             for queries, shortlist in method(Q, self.k):
                 if shortlist.shape[1] > self.k:
@@ -90,6 +78,21 @@ class Search:
                 break
             Q, waiting = Q[unsolved], waiting[unsolved]
         return rows if self.kept is None else self.kept[rows]
+
+    def _methods(self, M: int) -> Iterator[Callable[[Floats, int], Shortlists]]:
+        """Yield the ways to make shortlists for M queries, the quickest first."""
+        N, d = self.pool.shape
+        if self.tree:
+            yield self.tree.shortlists
+        if N <= FEW_ROWS and (N * M <= BLOCK or d >= N):
+            yield partial(screen, self.pool)
+        else:
+            tiles = TiledScreen(self.pool)
+            if d <= 1000:  # beyond that, single precision leaves too much in doubt
+                yield partial(tiles.shortlists, dtype=np.float32, size=1024)
+            yield partial(tiles.shortlists, dtype=np.float64, size=256)
+            yield partial(tiles.shortlists, dtype=np.float64, size=16)
+        yield self._every_row
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)

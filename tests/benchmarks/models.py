@@ -50,6 +50,8 @@ def least_squares():
         agree = partial(close, tolerance=1e-3 if form == ", float32" else 1e-6)
         yield from three(f"{N:,} × {d:,}{form}", *FORMS[form](*linear(N, d)), agree=agree)
     yield from three("50,000 × 50, one-hot", *one_hot(50_000, 50))
+    X, y = linear(50_000, 50)
+    yield from three("50,000 × 50, far from 0", X + 100, y)
 
 
 def polynomials():

@@ -52,14 +52,27 @@ def test_a_bad_cell_is_located(bad):
 
 
 @pytest.mark.parametrize("row", [0, 1, 5999])
-@pytest.mark.parametrize(
-    "odd", [[1.5, 2], [1.5, 2**40], (1.5, 2.0), [1.5, np.float64(2)], [1.5, Fraction(1, 2)]]
-)
-def test_a_long_list_of_floats_may_hold_other_numbers(row, odd):
-    rows = np.random.default_rng(0).normal(size=(6000, 2)).tolist()
+@pytest.mark.parametrize("kind", [float, int])
+@pytest.mark.parametrize("odd", [2, 2.5, -(2**31), 2**31, True, np.float64(2), Fraction(1, 2)])
+def test_a_long_list_may_mix_kinds_of_number(row, kind, odd):
+    rows = np.random.default_rng(0).normal(0, 99, size=(6000, 2)).astype(kind).tolist()
     assert as_matrix(rows).tolist() == rows
-    rows[row] = odd
-    assert np.array_equal(as_matrix(rows), np.array(rows, dtype=float))
+    rows[row][1] = odd
+    assert as_matrix(rows).tolist() == rows
+    assert as_matrix([*rows, (1, 2)]).tolist() == [*rows, [1, 2]]
+
+
+def test_a_large_frame_of_mixed_columns():
+    n = np.arange(600)
+    frame = pd.DataFrame({"a": n / 2, "b": n % 2 == 1, "c": pd.array(n, dtype="Int64")})
+    assert np.array_equal(as_matrix(frame), np.c_[n / 2, n % 2, n])
+    for column, message in [
+        (frame["c"].mask(n == 7), r"missing .* row 7, column 'c'"),
+        (2**60 + n, "more digits than a float holds in row 1, column 'c'"),
+        (pd.to_datetime(n), "column 'c'"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            as_matrix(frame.assign(c=column))
 
 
 @pytest.mark.parametrize("text", ["abcd", b"abcd"])  # as many bytes as a float takes
