@@ -59,7 +59,7 @@ def view(size: int, test: int) -> View:
 
     tests = Panel(*RESULTS, f"All {TESTS} test sets", shape=1.2)
     numbers = np.arange(1, TESTS + 1)
-    tests.line([0, TESTS + 1], E_OUT, "C2", "dashed", r"$\Eout$")
+    tests.line([0, TESTS + 1], E_OUT, "C3", label=r"$\Eout$")
     tests.stems(numbers, lows, highs, label="95% interval")
     tests.dots(numbers, errors, "gray", "dot")
     tests.line(test, [low, high])
