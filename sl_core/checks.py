@@ -54,6 +54,8 @@ def as_examples(X: ArrayLike, y: ArrayLike, narrow: bool = False) -> tuple[Float
 def as_labels(y: ArrayLike, name: str = "y") -> Labels:
     """Return class labels as a flat array, in the caller's own coding."""
     labels = _as_column(y, name)
+    if labels.dtype.kind == "T":  # NumPy's text of any length, which may hold missing values
+        labels = labels.astype(object)
     if labels.dtype.kind in "US" and not isinstance(y, np.ndarray):
         check_labels(np.asarray(y, dtype=object).ravel(), name)  # NumPy turns NaN into "nan"
     elif labels.dtype.kind == "O":
@@ -86,7 +88,7 @@ def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
         )
     if classes.tolist() in ([-1], [0]):
         return inputs, -np.ones(len(labels)), classes
-    return inputs, 2.0 * (labels == classes[-1]) - 1, classes
+    return inputs, 2.0 * (labels == classes[-1:]) - 1, classes
 
 
 def _classes(labels: Labels, name: str) -> Labels:

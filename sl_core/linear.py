@@ -146,6 +146,7 @@ class RidgeCV(LinearModel):
     Attributes:
         alpha_: The best penalty; of equal ones, the first.
         loo_errors_: The mean squared leave-one-out error for each of `alphas`, in their order.
+            One that is too large for a float is infinite.
         coef_: The weights of the fit to all the rows with `alpha_`.
         intercept_: Its intercept.
     """
@@ -166,5 +167,6 @@ class RidgeCV(LinearModel):
         errors, unit = leave_one_out_errors(problem, alphas), problem.unit.item()
         alpha = float(alphas[errors.argmin()])
         plane = problem.solve(alpha)
-        self.alpha_, self.loo_errors_ = alpha, errors * unit * unit
+        with np.errstate(over="ignore"):
+            self.alpha_, self.loo_errors_ = alpha, errors * unit * unit
         return self._keep(plane, X)

@@ -17,10 +17,11 @@ def invert(gram: Floats, penalty: Floats | float, squares: Floats) -> tuple[Floa
     """Return W such that WᵀW inverts gram + diag(penalty), and a lower bound on λ, or 0 or NaN.
 
     `squares` is the diagonal before any subtraction, such as centring, since rounding errors are
-    of that size. The n scaled eigenvalues add up to at most n, and their reciprocals to the trace
-    of the scaled inverse. No λ + 1/λ is below 2, so 1/λ is at most that trace less n − 2.
-    A square that overflows or underflows makes the trace infinite or NaN. To save memory, this
-    overwrites `gram`.
+    of that size. To save memory, this overwrites `gram`.
+
+    The n eigenvalues μ of the scaled matrix add up to at most n, and the 1/μ add up to the trace
+    of its inverse. So the terms μ + 1/μ − 2 add up to at most trace − n. None is negative, so
+    1/λ ≤ trace − n + 2. A square that overflows or underflows makes the trace infinite or NaN.
     """
     np.einsum("rii->ri", gram)[:] += penalty  # a view of the diagonal
     W = _inverse_factor(gram)

@@ -16,7 +16,7 @@ from sl_core.solvers.cholesky import SAFE, invert
 def fold_errors(
     X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bool
 ) -> Floats | None:
-    """Return each fold's mean squared error, or None unless sure of about nine digits."""
+    """Return each fold's mean squared error, or None unless sure of nine digits of their mean."""
     sizes, (N, d) = np.bincount(fold_of), X.shape
     if d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK):
         return None

@@ -45,10 +45,10 @@ class LeastSquares:
     @np.errstate(all="ignore")  # a square that overflows is noticed, and sent to the other method
     def __init__(self, X: Floats, y: Floats, intercept: bool = True) -> None:
         _, N, d = X.shape
-        self.X, self.intercept = X, intercept
+        self.X, self.y, self.intercept = X, y, intercept
         self.origin = choose_origin(X) if intercept else np.zeros((len(X), 1, d))
-        self.y, self.level, self.unit = _standardise(y, intercept)
-        self.equations = (Tall if d < N else Wide)(X, self.y, intercept, self.origin)
+        self.z, self.level, self.unit = _standardise(y, intercept)
+        self.equations = (Tall if d < N else Wide)(X, self.z, intercept, self.origin)
 
     @np.errstate(all="ignore")
     def solve(self, alpha: float) -> Planes:
@@ -58,7 +58,7 @@ class LeastSquares:
         if np.count_nonzero(~trusted):
             rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X
             w[rest], mean[rest], rank[rest] = orthogonal_fit(
-                self.X[rest], self.y[rest], alpha, self.intercept, self.origin[rest]
+                self.X[rest], self.z[rest], alpha, self.intercept, self.origin[rest]
             )
         w *= self.unit
         height = self.level - np.vecdot(mean, w)

@@ -1,13 +1,13 @@
-"""The leave-one-out errors of ridge regression, without refitting.
+"""The leave-one-out errors of ridge regression, from one factorisation.
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
-((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that for any data; the other two are fast paths,
-which return None unless they are sure of about nine digits.
+((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier. `_tall`
+and `_wide` are fast paths, which return None unless they are sure of about nine digits.
 """
 
 import numpy as np
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
 from sl_core.solvers.least_squares import LeastSquares
 from sl_core.solvers.normal_equations import Tall, Wide
@@ -19,14 +19,15 @@ def leave_one_out_errors(problem: LeastSquares, alphas: Floats) -> Floats:
     """Return the mean squared error for each α, in units of `problem.unit` squared."""
     equations = problem.equations
     errors = _tall(equations, alphas) if isinstance(equations, Tall) else _wide(equations, alphas)
-    return _from_factors(problem.X[0], problem.y[0], alphas) if errors is None else errors
+    return _from_factors(problem, alphas) if errors is None else errors
 
 
-def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
+def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     """With X = QR, I − H = P + αQ(RRᵀ + αI)⁻¹Qᵀ, where P projects on what no weights can fit.
 
     A row of leverage 1 has no part in P. Then α cancels from the ratio, which so holds at α = 0.
     """
+    X, y = problem.X[0], problem.z[0]
     N, centre = len(X), X.mean(axis=0, dtype=np.float64)[None, None]
     rotation, T = np.linalg.qr(np.column_stack([np.ones(N), X - centre[0]]))
     (Q,), R, (blur,) = factorise(T[None, :, 1:], centre, N, intercept=True)
@@ -45,7 +46,7 @@ def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
     coordinates = Q.T @ y
     Q[alone] *= np.abs(Q[alone]) > blur
 
-    errors = []
+    errors, far = [], _far_rows(X)
     for alpha in alphas:
         (L,), (size,) = ridge_factor(R, alpha)
         B = np.linalg.solve(L, np.eye(len(L)) / size).T  # (RRᵀ + αI)⁻¹ = BBᵀ
@@ -55,8 +56,23 @@ def _from_factors(X: Floats, y: Floats, alphas: Floats) -> Floats:
         largest = np.abs(V).max(axis=1, initial=0)
         V /= largest[:, None]  # keeps the squares in range
         left_out[alone] = V @ v / largest / np.vecdot(V, V)
+        left_out[far] = [_refitted(problem, n, alpha) for n in far]
         errors.append(np.mean(left_out**2))
     return np.array(errors)
+
+
+def _far_rows(X: Floats) -> Rows:
+    """Return the rows that lie so far out in a column that its other values blur together."""
+    gaps = np.abs(X - np.median(X, axis=0))
+    second, largest = np.partition(gaps, -2, axis=0)[-2:]
+    return np.unique(gaps.argmax(axis=0)[(second > 0) & (second < SAFE * largest)])
+
+
+def _refitted(problem: LeastSquares, n: int, alpha: float) -> float:
+    """Return the residual of row n under a fit to the others."""
+    others = LeastSquares(np.delete(problem.X, n, axis=1), np.delete(problem.y, n, axis=1))
+    residual = problem.y[:, n] - others.solve(alpha).predict(problem.X[:, [n]])
+    return float((residual / problem.unit).item())
 
 
 def _tall(equations: Tall, alphas: Floats) -> Floats | None:

@@ -27,7 +27,10 @@ class Tall:
         self.squares = self.gram.diagonal(0, 1, 2).copy()
         self.mean = sums * (intercept / N)
         self.gram -= sums.mT * self.mean
-        self.constant = ~np.logical_or(self.squares, self.moment[..., 0])  # these get weight 0
+        self.constant = self.squares == 0  # such a column gets weight 0
+        if np.count_nonzero(self.constant):  # unless it is only too small to square
+            some = self.constant.any(axis=0)
+            self.constant[:, some] &= (X[..., some] == origin[..., some]).all(axis=1)
         self.rank = d - self.constant.sum(axis=1)
 
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:

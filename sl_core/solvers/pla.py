@@ -97,10 +97,11 @@ def _look_ahead(X: Floats, y: Floats, w: Floats) -> Iterator[int]:
     out of range are left to the plain method.
     """
     flat = X.ravel(order="K")
-    if not 1e-200 < np.vdot(flat, flat) < 1e200:
+    if not 1e-200 < (squares := np.vdot(flat, flat)) < 1e200:
         return
     N, d = X.shape
-    A = signed_rows(X, y) if X.size <= BLOCK else None  # a small copy saves two calls in three
+    # A small copy saves two calls in three. Among large products that cancel it would lose w0.
+    A = signed_rows(X, y) if X.size <= BLOCK and squares < 1e9 else None
     slopes, w0, zero = w[1:], w[0, ...], np.zeros(())  # arrays, so NumPy need not convert them
     product = np.ndarray.dot if X.flags.c_contiguous else np.matmul  # dot is quicker, or copies
     call_cost = CALL_COST / (d + 4)

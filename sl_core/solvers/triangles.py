@@ -36,8 +36,9 @@ def compress(X: Floats, y: Floats, centre: Floats, intercept: bool) -> Floats:
 def _by_products(parts: Callable[[], Iterator[Floats]]) -> Floats | None:
     """The fast path for many rows: return S with SᵀS = AᵀA, or None if a square is out of range.
 
-    AᵀA blurs the combinations of columns that are under 1e-8 long, but its eigenvectors V set them
-    apart. In AV each is a column of its own, so a second product measures it in its own units.
+    Scale the columns of A to length 1. A combination of them that is under 1e-8 long is lost in
+    the rounding of AᵀA, but the eigenvectors V still point to it. In AV it is a column of its own,
+    which can be scaled to length 1 in turn, so a second product measures it well.
     """
     gram, size = _scaled_gram(parts())
     if not ((size > 1e-100) & (size < 1e100)).all():

@@ -59,10 +59,26 @@ def test_leave_one_out_reference_values():
     assert model.alpha_ == 1
 
 
-def test_leave_one_out_with_a_far_outlier():
-    X, y = np.array([[0.0], [1], [2], [4], [1e8]]), np.array([0.0, 1, 3, 4, 2])
+@pytest.mark.parametrize("far", [1e4, 1e6, 1e8, -1e12, 1e16, 1e30])
+@pytest.mark.parametrize("d", [1, 2, 6])
+@pytest.mark.parametrize("y_too", [False, True])
+def test_leave_one_out_with_a_far_outlier(far, d, y_too):
+    X, y = np.random.default_rng(0).normal(size=(5, d)), np.array([0.0, 1, 3, 4, 2])
+    X[:, 0], y[4] = [0, 1, 2, 4, far], far if y_too else 2
     expected = [exact_leave_one_out(X, y, alpha) for alpha in (0, 1)]
     assert_allclose(sl.RidgeCV([0, 1]).fit(X, y).loo_errors_, expected, rtol=1e-6)
+
+
+@pytest.mark.filterwarnings("error")
+def test_leave_one_out_chooses_among_errors_too_large_for_a_float():
+    model = sl.RidgeCV([0, 1, 10]).fit([[0], [1], [2], [4]], np.array([0, 1, 3, 4]) * 1e160)
+    assert model.alpha_ == 1 and np.isinf(model.loo_errors_).all()
+
+
+def test_a_column_too_small_to_square_is_not_constant():
+    X, y = [[1e-165, 1], [-1e-165, 0], [0, 0], [0, -1]], [1, 1, 0, -2]
+    for model in sl.LinearRegression(), sl.RidgeCV([0]):
+        assert_allclose(model.fit(X, y).coef_, [-1e165, 2])
 
 
 @pytest.mark.parametrize("shape", [(40, 3), (9000, 20), (30, 30), (20, 200)])

@@ -55,13 +55,26 @@ def test_random_line_experiment():
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.integers(0, 2**32))
-def test_steps_agree_with_exact_arithmetic(seed):
+@given(st.integers(0, 2**32), st.sampled_from([1, 2**10, 2**30]))
+def test_steps_agree_with_exact_arithmetic(seed, scale):
     rng = np.random.default_rng(seed)
-    X = rng.integers(-3, 4, size=(rng.integers(1, 12), rng.integers(1, 4)))
+    X = scale * rng.integers(-3, 4, size=(rng.integers(1, 12), rng.integers(1, 4)))
     y = rng.choice([-1, 1], len(X))
     steps = list(sl.Perceptron(max_updates=40).steps(X, y))
     assert [(step.row, step.w.tolist()) for step in steps] == exact_pla(X, y, 40)
+
+
+def test_w0_decides_when_large_products_cancel():
+    model = sl.Perceptron().fit([[1e8, 1e8], [1e8, -1e8]], [1, 1])
+    assert [model.n_updates_, model.intercept_, *model.coef_] == [1, 1, 1e8, 1e8]
+
+
+@pytest.mark.parametrize(
+    "y", [np.array(["a", "b"], dtype=np.dtypes.StringDType()), pd.Series([(0, 1), (1, 0)])]
+)
+def test_unusual_labels(y):
+    for model in sl.Perceptron(), sl.KNeighborsClassifier(1):
+        assert model.fit([[1], [2]], y).predict([[0], [3]]).tolist() == y.tolist()
 
 
 @pytest.mark.parametrize("exponent", [-1000, -600, -300, 300, 600, 1000])
