@@ -5,27 +5,11 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from project import CHAPTERS, PAGES, ROOT, url_of
+from project import CHAPTERS, ROOT, url_of
 
 from _tooling.book import read
 
 pytestmark = pytest.mark.browser
-
-# Figures are drawn in points, so the scale of an SVG gives the size of its 9 pt tick labels.
-TICK_SIZES = """() => [...document.querySelectorAll("figure.drawn svg")]
-    .filter(svg => svg.getBoundingClientRect().width > 0)
-    .map(svg => 9 * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"""
-
-
-@pytest.mark.parametrize("width", [375, 1280])
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
-def test_a_page_fits_the_screen_and_its_figures_are_legible(visit, path, width):
-    page = visit(url_of(path), width)
-    page.evaluate("document.querySelectorAll('details').forEach(box => box.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    sizes = page.evaluate(TICK_SIZES)
-    assert len(sizes) == len(read(path).figure_lines)
-    assert all(size >= 9.5 for size in sizes), sizes
 
 
 @pytest.mark.parametrize(("scheme", "ink"), [("light", "28, 30, 33"), ("dark", "226, 229, 234")])

@@ -8,7 +8,7 @@ import ast
 
 import pytest
 from playground import PATIENCE
-from project import PAGES, ROOT, url_of
+from project import PAGES, ROOT
 
 from _tooling.book import read
 from _tooling.page import parse
@@ -79,10 +79,3 @@ def test_every_block_runs_in_pyodide(results, name):
             assert not outcome["faults"], "\n\n".join([*outcome["faults"], block["code"]])
             if name.endswith(".md"):
                 assert outcome["figures"] == block["figures"], block["code"]
-
-
-@pytest.mark.parametrize("path", [p for p in PAGES if PAGE_CHAINS[p]], ids=lambda path: path.stem)
-def test_every_block_of_a_page_has_its_buttons(visit, path):
-    page = visit(url_of(path))
-    bars = page.locator(".block:not(.doc-contents *) .run-bar")
-    assert bars.count() == len(read(path).blocks)

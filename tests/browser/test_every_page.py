@@ -1,0 +1,68 @@
+"""Every page, wide in light and narrow in dark, with every box open. One visit serves all."""
+
+from types import SimpleNamespace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from project import PAGES, url_of
+
+from _tooling.book import read
+
+pytestmark = pytest.mark.browser
+
+# Figures are drawn in points, so the scale of an SVG gives the size of its 9 pt tick labels.
+TICK_SIZES = """() => [...document.querySelectorAll("figure.drawn svg")]
+    .filter(svg => svg.getBoundingClientRect().width > 0)
+    .map(svg => 9 * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width)"""
+RULES = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+}
+# A picture is one image with a label. Its thousands of shapes would only slow axe down.
+PREPARE = """async () => {
+    document.querySelectorAll("[role=img] svg, .glyphs").forEach(svg => svg.replaceChildren());
+    await document.fonts.ready;
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+}"""
+
+
+@pytest.fixture(scope="module", params=PAGES, ids=lambda path: path.stem)
+def path(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=[("light", 1280), ("dark", 375)], ids=lambda view: view[0])
+def seen(request, visiting, address, path):
+    scheme, width = request.param
+    with visiting(address) as visit:
+        page = visit(url_of(path), width, color_scheme=scheme, reduced_motion="reduce")
+        page.evaluate("document.querySelectorAll('details').forEach(box => box.open = true)")
+        found = SimpleNamespace(
+            overflow=page.evaluate("document.documentElement.scrollWidth") - width,
+            tick_sizes=page.evaluate(TICK_SIZES),
+            run_bars=page.locator(".block:not(.doc-contents *) .run-bar").count(),
+        )
+        page.evaluate(PREPARE)
+        found.violations = Axe().run(page, options=RULES).response["violations"]
+    return found
+
+
+def test_the_page_fits_the_screen(seen):
+    assert seen.overflow <= 0
+
+
+def test_its_figures_are_legible(seen, path):
+    assert len(seen.tick_sizes) == len(read(path).figure_lines)
+    assert all(size >= 9.5 for size in seen.tick_sizes)
+
+
+def test_every_block_has_its_buttons(seen, path):
+    assert seen.run_bars == len(read(path).blocks)
+
+
+def test_axe_finds_nothing_at_wcag_2_2_aa(seen):
+    assert [
+        f"{rule['id']}: {node['html'][:150]} {node['failureSummary']}"
+        for rule in seen.violations
+        for node in rule["nodes"][:3]
+    ] == []
