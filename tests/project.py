@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
 CHAPTERS = sorted((ROOT / "docs/chapters").glob("*.md"))
@@ -52,6 +54,15 @@ class Project:
 
     def html(self, page=""):
         return (self.folder / "site" / page / "index.html").read_text(encoding="utf-8")
+
+
+def sampled(paths):
+    """Mark all but two pages as thorough, for a test that runs the book over again."""
+    quick = ["06-perceptron", "sine"]
+    return [
+        pytest.param(path, marks=[] if Path(path).stem in quick else pytest.mark.thorough)
+        for path in paths
+    ]
 
 
 def python(code, info="python"):

@@ -8,21 +8,29 @@ from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
 import pytest
-from project import PAGES, ROOT
+from project import PAGES, ROOT, sampled
 
 from _tooling.book import read
 
 COPY = re.compile(r'class="language-python highlight" data-copy="([^"]*)"')
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
-def test_what_each_copy_button_gives_runs_in_an_empty_file(path, site, tmp_path):
+def copies_on(path, site):
     built = site / path.relative_to(ROOT / "docs").with_suffix("")
     html = built.with_suffix(".html") if path.stem == "index" else built / "index.html"
-    copies = [unescape(code) for code in COPY.findall(html.read_text(encoding="utf-8"))]
-    blocks = read(path).blocks
+    return [unescape(code) for code in COPY.findall(html.read_text(encoding="utf-8"))]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_each_block_has_a_copy_button_that_ends_with_its_code(path, site):
+    copies, blocks = copies_on(path, site), read(path).blocks
     assert len(copies) == len(blocks)
     assert all(copy.endswith(block.code) for copy, block in zip(copies, blocks, strict=True))
+
+
+@pytest.mark.parametrize("path", sampled(PAGES), ids=lambda path: path.stem)
+def test_what_each_copy_button_gives_runs_in_an_empty_file(path, site, tmp_path):
+    copies = copies_on(path, site)
 
     def paste(code):
         script = tmp_path / f"pasted_{copies.index(code)}.py"

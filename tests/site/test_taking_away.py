@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import nbformat
 import pytest
 from math_core import LatexToMathML
-from project import CHAPTERS, NOTEBOOKS
+from project import CHAPTERS, NOTEBOOKS, sampled
 
 from _tooling.book import read
 from _tooling.exercises import exercises
@@ -51,7 +51,7 @@ def runs(request, site, tmp_path_factory):
         return dict(zip(names, pool.map(run, names, folders), strict=True))
 
 
-@pytest.mark.parametrize("name", DOWNLOADS)
+@pytest.mark.parametrize("name", sampled(DOWNLOADS))
 def test_a_download_runs_from_top_to_bottom(runs, name):
     assert runs[name].returncode == 0, runs[name].stderr.decode(errors="replace")
 
