@@ -51,7 +51,9 @@ def first_view(browser, address):
     with browser.new_context() as context:
         page, responses = context.new_page(), []
         page.on("response", lambda response: responses.append(response))
-        page.goto(address, wait_until="networkidle")
+        with page.expect_response("**/search_index.json"):  # the network may fall idle before it
+            page.goto(address, wait_until="networkidle")
+        page.wait_for_timeout(2000)  # for what the scripts fetch once they have run
         fetched = {r.url: r for r in responses if r.ok and r.url.startswith("http")}
         return sum(len(gzip.compress(response.body())) for response in fetched.values())
 

@@ -11,6 +11,8 @@ from _tooling.book import read
 
 pytestmark = pytest.mark.browser
 
+INDEX_LOADED = "performance.getEntries().some(entry => entry.name.endsWith('search_index.json'))"
+
 
 @pytest.mark.parametrize(("scheme", "ink"), [("light", "28, 30, 33"), ("dark", "226, 229, 234")])
 def test_the_letters_in_figures_follow_the_scheme(visit, scheme, ink):
@@ -39,6 +41,8 @@ def test_formulas_use_the_bundled_font(visit):
 def test_a_first_view_is_under_400_kb_gzipped(visit, address, site, path):
     page = visit(url_of(path))
     page.wait_for_load_state("networkidle")
+    page.wait_for_function(INDEX_LOADED)  # on a busy machine, the network falls idle before it
+    page.evaluate("document.fonts.ready.then(() => {})")
     loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     names = {url.removeprefix(address).partition("?")[0] for url in loaded}
     assert "search/search_index.json" in names
