@@ -27,10 +27,9 @@ def choose_origin(X: Floats) -> Floats:
     If any column lies far from 0 for its spread, it is a median of each. Otherwise it is 0.
     """
     rounds, N, d = X.shape
-    few = X[:, :: N // 8 + 1].astype(np.float64, copy=False)
-    first, n = few[:, :1], few.shape[1]
-    spread = np.full((1, n), 1 / n) @ np.abs(few - first)
-    if not np.count_nonzero(np.abs(first) > 10 * spread):
+    few = X[:, :: N // 8 + 1]
+    steps = few / few[:, :1] - 1  # from the first row, as a share of it
+    if not np.count_nonzero(np.vecdot(steps, steps, axis=1) < few.shape[1] / 70):
         return np.zeros((rounds, 1, d))
     ordered = np.sort(X[:, :: N // 32 + 1], axis=1)
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
@@ -38,13 +37,17 @@ def choose_origin(X: Floats) -> Floats:
 
 def measured_from(origin: Floats, X: Floats) -> Floats:
     """Return X − origin in double precision, without a copy where X is that already."""
-    return X - origin if np.count_nonzero(origin) else X.astype(np.float64, copy=False)
+    if not np.count_nonzero(origin):
+        return X.astype(np.float64, copy=False)
+    if not X.flags.c_contiguous or X.shape[:-2] not in [(), origin.shape[:-2]]:
+        return X - origin
+    Z = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction is quicker than one to a row
+    return np.subtract(X, Z, out=Z)
 
 
 def augment(X: Floats, y: Floats, origin: Floats, intercept: bool) -> Floats:
     """Return the table [1, X − origin, y]. Without an intercept there is no 1."""
     first = int(intercept)
     A = np.empty((*y.shape, first + X.shape[-1] + 1))
-    A[..., :first], A[..., -1] = 1, y
-    np.subtract(X, origin, out=A[..., first:-1])
+    A[..., :first], A[..., first:-1], A[..., -1] = 1, measured_from(origin, X), y
     return A

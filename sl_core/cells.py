@@ -33,8 +33,14 @@ def to_floats(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.f
     return values
 
 
-def is_ordinary(values: NDArray[np.floating[Any]]) -> bool:
-    """Clear nearly all data with one dot product, which no NaN or huge number can hide from."""
+def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
+    """Clear nearly all data in one quick look, which no NaN or huge number can hide from.
+
+    A dot product is quickest. But past 10,000 numbers it wakes BLAS's threads, which then keep the
+    other cores busy for a while. That only pays for a large array.
+    """
+    if values.dtype.kind != "f" or 10_000 < values.size < 200_000:
+        return -EXACT_INTEGERS < float(values.min()) and float(values.max()) < EXACT_INTEGERS
     flat = values.ravel(order="K")
     return float(np.vdot(flat, flat)) < EXACT_INTEGERS**2
 

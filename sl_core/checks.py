@@ -20,7 +20,8 @@ Seed: TypeAlias = int | np.random.Generator | None
 def as_matrix(X: ArrayLike, name: str = "X", narrow: bool = False) -> Floats:
     """Return X as an N × d array of finite floats. It may be X itself, so never write to it.
 
-    With `narrow`, float32 may stay as it is, for a caller that widens it a block at a time.
+    With `narrow`, integers and float32 may stay as they are, for a caller that widens them a block
+    at a time.
     """
     cells = as_array(X, name)
     if cells.ndim != 2:
@@ -34,7 +35,7 @@ def as_matrix(X: ArrayLike, name: str = "X", narrow: bool = False) -> Floats:
             f"{name} has 0 feature(s) (shape={cells.shape}) while a minimum of 1 is required. "
             "Pass at least one column."
         )
-    if narrow and cells.dtype == np.float32 and is_ordinary(cells):
+    if narrow and (cells.dtype == np.float32 or cells.dtype.kind in "iu") and is_ordinary(cells):
         return cells
     return to_floats(cells, X, name)
 

@@ -38,7 +38,7 @@ class Estimator:
     """A model's `__init__` only stores its arguments; `fit` checks them and sets `names_`."""
 
     n_features_in_: int
-    _narrow = False  # whether the model widens float32 itself, a block at a time
+    _narrow = False  # whether the model widens integers and float32 itself, a block at a time
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments by name."""

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from sl_core.checks import Floats, Rows, as_examples, as_flag, as_number, as_vector
 from sl_core.estimator import Regressor
 from sl_core.solvers.folds import fold_errors
-from sl_core.solvers.least_squares import LeastSquares, Planes
-from sl_core.solvers.leave_one_out import leave_one_out_errors
+from sl_core.solvers.least_squares import least_squares
+from sl_core.solvers.leave_one_out import choose_penalty
+from sl_core.solvers.planes import Planes
 
 
 class LinearModel(Regressor):
@@ -51,8 +52,7 @@ class PenalisedModel(LinearModel):
         return fold_errors(X, y, fold_of, self._penalty(), self._has_intercept())
 
     def _solve(self, X: Floats, y: Floats) -> Planes:
-        alpha = self._penalty()
-        return LeastSquares(X, y, self._has_intercept()).solve(alpha)
+        return least_squares(X, y, self._penalty(), self._has_intercept())
 
     def _has_intercept(self) -> bool:
         return as_flag(self.fit_intercept, "fit_intercept")
@@ -159,14 +159,10 @@ class RidgeCV(LinearModel):
         if np.ndim(self.alphas) != 1 or not np.size(self.alphas):
             raise ValueError(f"alphas is {self.alphas!r}. Pass a list such as [0.1, 1, 10].")
         alphas = as_vector(self.alphas, "alphas")
-        as_number(float(alphas.min()), "Each of alphas", low=0)
+        as_number(min(alphas.tolist()), "Each of alphas", low=0)
         inputs, targets = as_examples(X, y, self._narrow)
         if len(inputs) == 1:
             raise ValueError("X has 1 sample, and leaving it out leaves none. Pass 2 rows or more.")
-        problem = LeastSquares(inputs[None], targets[None])
-        errors, unit = leave_one_out_errors(problem, alphas), problem.unit.item()
-        alpha = float(alphas[errors.argmin()])
-        plane = problem.solve(alpha)
-        with np.errstate(over="ignore"):
-            self.alpha_, self.loo_errors_ = alpha, errors * unit * unit
+        best, self.loo_errors_, plane = choose_penalty(inputs[None], targets[None], alphas)
+        self.alpha_ = float(alphas[best])
         return self._keep(plane, X)

@@ -4,6 +4,8 @@ Scale the columns of X to length 1, and call the matrix's smallest eigenvalue λ
 of a solution is about 1e-16 / λ. Every array has a first axis of rounds, one to a data set.
 """
 
+from functools import cache
+
 import numpy as np
 
 from sl_core.checks import Floats
@@ -39,8 +41,10 @@ def _inverse_factor(A: Floats) -> Floats:
     if n == 1:
         return 1 / np.sqrt(A)
     if n <= 32:
-        try:  # an upper triangle is inverted without swapping rows, so its units do not matter
-            return np.linalg.inv(np.linalg.cholesky(A).mT).mT
+        bordered = _border(n).repeat(len(A), axis=0)
+        bordered[:, :n, :n] = A
+        try:  # the factor of [[A, I], [I, ∞]] has L at the top, and so the transpose of L⁻¹ below
+            return np.linalg.cholesky(bordered)[:, n:, :n].mT
         except np.linalg.LinAlgError:  # Pyodide gives NaN instead, which serves as well
             if len(A) == 1:
                 return np.full_like(A, np.nan)
@@ -51,3 +55,9 @@ def _inverse_factor(A: Floats) -> Floats:
     A[:, second, second] = bottom = _inverse_factor(A[:, second, second])
     A[:, second, first], A[:, first, second] = bottom @ corner @ -top, 0
     return A
+
+
+@cache
+def _border(n: int) -> Floats:
+    identity = np.eye(n)
+    return np.block([[0 * identity, identity], [identity, np.diag(np.full(n, np.inf))]])[None]

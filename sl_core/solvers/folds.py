@@ -20,7 +20,7 @@ def fold_errors(
     sizes, (N, d) = np.bincount(fold_of), X.shape
     if d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK):
         return None
-    origin = choose_origin(X[None])[0] if intercept else np.zeros(d)
+    origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
     targets = y - y.mean() if intercept else y
     parts = _products(X, targets, fold_of, origin, intercept)
     total = parts.sum(axis=0)

@@ -1,42 +1,24 @@
 """Minimise ‖y − b − Xw‖² + α‖w‖², for a whole stack of data sets at once.
 
 X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack of one.
-`orthogonal.py` holds the method, and `normal_equations.py` the fast path for ordinary data.
+`orthogonal.py` holds the method. `normal_equations.py` and `small.py` are fast paths.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from sl_core.blocks import choose_origin, measured_from, row_blocks
+from sl_core.blocks import choose_origin
 from sl_core.checks import Floats
 from sl_core.solvers.normal_equations import Tall, Wide
 from sl_core.solvers.orthogonal import orthogonal_fit
+from sl_core.solvers.planes import Planes
+from sl_core.solvers.small import small_fits
 
 
-class Planes(NamedTuple):
-    """One function h(x) = height + wᵀ(x − origin) for each round, and the rank of its inputs."""
-
-    origin: Floats
-    height: Floats
-    w: Floats
-    rank: Floats
-
-    def predict(self, X: Floats) -> Floats:
-        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-        if X.ndim == 2 and X.dtype == np.float64 and not np.count_nonzero(self.origin):
-            predictions = self.w @ X.T  # one product serves all the rounds
-        else:
-            predictions = np.empty((len(self.w), X.shape[-2]))
-            for rows in row_blocks(X.shape[-2], self.w.size):
-                Z = measured_from(self.origin, X[..., rows, :])
-                predictions[:, rows] = (Z @ self.w[..., None])[..., 0]
-        predictions += self.height[:, None]
-        return predictions
-
-    def intercept(self) -> Floats:
-        """Return h(0)."""
-        return self.height - np.vecdot(self.origin[:, 0], self.w)
+def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) -> Planes:
+    """Return the best hyperplanes. Where several tie, return the one of least ‖w‖."""
+    if intercept and (fits := small_fits(X, y, [alpha])):
+        return fits.plane(0)
+    return LeastSquares(X, y, intercept).solve(alpha)
 
 
 class LeastSquares:
@@ -52,7 +34,7 @@ class LeastSquares:
 
     @np.errstate(all="ignore")
     def solve(self, alpha: float) -> Planes:
-        """Return the best hyperplane. Where several tie, return the one of least ‖w‖."""
+        """Return what `least_squares` does."""
         w, trusted = self.equations.solve(alpha)
         mean, rank = self.equations.mean[:, 0], self.equations.rank
         if np.count_nonzero(~trusted):

@@ -1,25 +1,35 @@
 """The leave-one-out errors of ridge regression, from one factorisation.
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
-((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier. `_tall`
-and `_wide` are fast paths, which return None unless they are sure of about nine digits.
+((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier. `_tall`,
+`_wide` and `small.py` are fast paths, which return None unless sure of about nine digits.
 """
 
 import numpy as np
 
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
-from sl_core.solvers.least_squares import LeastSquares
+from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.normal_equations import Tall, Wide
 from sl_core.solvers.orthogonal import factorise, ridge_factor
+from sl_core.solvers.planes import Planes
+from sl_core.solvers.small import small_fits
 
 
 @np.errstate(all="ignore")
-def leave_one_out_errors(problem: LeastSquares, alphas: Floats) -> Floats:
-    """Return the mean squared error for each α, in units of `problem.unit` squared."""
-    equations = problem.equations
+def choose_penalty(X: Floats, y: Floats, alphas: Floats) -> tuple[int, Floats, Planes]:
+    """For a stack of one, return the index of the best α, the error of each, and the best fit."""
+    fits = small_fits(X, y, alphas.tolist())
+    if fits and (errors := fits.leave_one_out_errors()) is not None:
+        best = int(errors.argmin())
+        return best, errors, fits.plane(best)
+    problem = LeastSquares(X, y)
+    equations, unit = problem.equations, problem.unit.item()  # the errors below are in this unit
     errors = _tall(equations, alphas) if isinstance(equations, Tall) else _wide(equations, alphas)
-    return _from_factors(problem, alphas) if errors is None else errors
+    if errors is None:
+        errors = _from_factors(problem, alphas)
+    best = int(errors.argmin())
+    return best, errors * unit * unit, problem.solve(alphas[best])
 
 
 def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
@@ -70,37 +80,37 @@ def _far_rows(X: Floats) -> Rows:
 
 def _refitted(problem: LeastSquares, n: int, alpha: float) -> float:
     """Return the residual of row n under a fit to the others."""
-    others = LeastSquares(np.delete(problem.X, n, axis=1), np.delete(problem.y, n, axis=1))
-    residual = problem.y[:, n] - others.solve(alpha).predict(problem.X[:, [n]])
+    plane = least_squares(np.delete(problem.X, n, axis=1), np.delete(problem.y, n, axis=1), alpha)
+    residual = problem.y[:, n] - plane.predict(problem.X[:, [n]])
     return float((residual / problem.unit).item())
 
 
 def _tall(equations: Tall, alphas: Floats) -> Floats | None:
-    """Use one basis B that makes Bᵀ(XᵀX + αI)B diagonal for every α.
+    """Use one basis B that makes B(XᵀX + αI)Bᵀ diagonal for every α.
 
-    It makes the matrix the identity at the least α, and BᵀB = diag(μ). So H = XB F (XB)ᵀ + 1/N,
+    It makes the matrix the identity at the least α, and BBᵀ = diag(μ). So H = XBᵀ F BXᵀ + 1/N,
     with F = diag(1 / (1 + (α − least) μ)).
     """
     least = alphas.min()
     (W,), (smallest,) = invert(equations.gram.copy(), least + equations.constant, equations.squares)
     if not smallest >= SAFE:
         return None
-    whiten = W[~equations.constant[0]].T
-    mu, V = np.linalg.eigh(whiten.T @ whiten)
+    whiten = W[~equations.constant[0]]
+    mu, V = np.linalg.eigh(whiten @ whiten.T)
     if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
         return None
-    B, F = whiten @ V, 1 / (1 + np.outer(mu, alphas - least))
-    weights, y = F * (B.T @ equations.moment[0]), equations.y[0]
-    total, centre = np.zeros(len(alphas)), equations.mean[0] @ B
-    for rows in equations.blocks:
-        U = equations.moved(rows)[0] @ B
+    B, F = V.T @ whiten, 1 / (1 + (alphas - least)[:, None] * mu)
+    weights, y = F * (B @ equations.moment[0]).T, equations.y[0]
+    total, centre = np.zeros(len(alphas)), B @ equations.mean[0].T
+    for rows in equations.blocks:  # each example is a column here
+        U = B @ equations.moved(rows)[0].T
         U -= centre
-        residuals = y[rows, None] - U @ weights
-        slack = 1 - 1 / len(y) - np.square(U, out=U) @ F
+        residuals = weights @ U - y[rows]
+        slack = 1 - 1 / len(y) - F @ np.square(U, out=U)
         if slack.min() * smallest < SAFE / 10:
             return None
         residuals /= slack
-        total += np.einsum("na,na->a", residuals, residuals)
+        total += np.vecdot(residuals, residuals)
     return total / len(y)
 
 

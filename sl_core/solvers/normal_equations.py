@@ -20,10 +20,11 @@ class Tall:
         self.X, self.y, self.origin = X, y, origin
         _, N, d = X.shape
         first, *others = self.blocks = list(row_blocks(N, d, least=8 * d))
-        self.gram, sums, self.moment = totals = self._products(first)
+        edge, self.gram = totals = self._products(first)
         for rows in others:
             for total, part in zip(totals, self._products(rows), strict=True):
                 total += part
+        sums, self.moment = edge[:, :1], edge[:, 1:].mT
         self.squares = self.gram.diagonal(0, 1, 2).copy()
         self.mean = sums * (intercept / N)
         self.gram -= sums.mT * self.mean
@@ -50,10 +51,12 @@ class Tall:
         """Return some rows of X, measured from the origin."""
         return measured_from(self.origin, self.X[:, rows])
 
-    def _products(self, rows: slice) -> tuple[Floats, Floats, Floats]:
-        """Return ZᵀZ, the sum of the rows and Zᵀy, for some rows Z."""
+    def _products(self, rows: slice) -> tuple[Floats, Floats]:
+        """Return [1, y]ᵀZ and ZᵀZ, for some rows Z."""
         Z = self.moved(rows)
-        return Z.mT @ Z, np.ones((1, Z.shape[1])) @ Z, Z.mT @ self.y[:, rows, None]
+        pair = np.empty((len(Z), 2, Z.shape[1]))
+        pair[:, 0], pair[:, 1] = 1, self.y[:, rows]
+        return pair @ Z, Z.mT @ Z
 
 
 class Wide:

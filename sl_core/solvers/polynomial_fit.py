@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
-from sl_core.solvers.least_squares import LeastSquares, Planes
+from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, monomials, substitute
 from sl_core.solvers.orthogonal import EPSILON
+from sl_core.solvers.planes import Planes
 
 
 @dataclass
@@ -57,7 +58,7 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
             return plain
 
     centre, unit = low / 2 + high / 2, np.where(high > low, high / 2 - low / 2, 1.0)
-    plane = LeastSquares(_features((X - centre) / unit, degree), y).solve(0)
+    plane = least_squares(_features((X - centre) / unit, degree), y, 0)
     moved = Polynomial(degree, centre, unit, plane)
     (tied,) = ((plane.rank < count - 1) & in_range).nonzero()
     if len(tied):
@@ -71,7 +72,7 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
 
 
 def _plain_fit(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
-    plane = LeastSquares(_features(X, degree), y).solve(alpha)
+    plane = least_squares(_features(X, degree), y, alpha)
     return Polynomial(degree, np.zeros_like(X[:, :1]), np.ones_like(X[:, :1]), plane)
 
 

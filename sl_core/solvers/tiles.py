@@ -28,7 +28,7 @@ class TiledScreen:
     @np.errstate(over="ignore")
     def __init__(self, X: Floats) -> None:
         sample = X[:: len(X) // 16 + 1]
-        low, middle, high = np.sort(sample, axis=0)[len(sample) * np.arange(1, 4) // 4]
+        low, middle, high = np.sort(sample, axis=0)[len(sample) * np.arange(1, 4) // 4, None]
         centred = np.abs(middle).sum() < (high - low).sum() / 2  # then 0 is as good, and quicker
         self.X, self.origin = X, np.zeros_like(middle) if centred else middle
         _, exponent = math.frexp(np.abs(sample - self.origin).max() or np.ptp(X, axis=0).max())

@@ -20,8 +20,13 @@ FAULTS = {
         "return as_number(self.alpha",
         "return 2 * as_number(self.alpha",
     ),
-    "RidgeCV halves its errors": (14, "linear", "errors * unit * unit", "errors * unit * unit / 2"),
-    "RidgeCV picks the worst alpha": (14, "linear", "errors.argmin()", "errors.argmax()"),
+    "RidgeCV halves its errors": (
+        14,
+        "linear",
+        "        self.alpha_ =",
+        "        self.loo_errors_ /= 2\n        self.alpha_ =",
+    ),
+    "RidgeCV picks the worst alpha": (14, "linear", "alphas[best]", "alphas[self.loo_errors_.argmax()]"),
     "PolynomialRegression adds a degree": (
         9,
         "polynomial",
