@@ -31,7 +31,7 @@ def choose_origin(X: Floats) -> Floats:
     steps = few / few[:, :1] - 1  # from the first row, as a share of it
     if not np.count_nonzero(np.vecdot(steps, steps, axis=1) < few.shape[1] / 70):
         return np.zeros((rounds, 1, d))
-    ordered = np.sort(X[:, :: N // 32 + 1], axis=1)
+    ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.cells import check_labels, is_ordinary, to_floats
+from sl_core.cells import LARGE, check_labels, is_ordinary, to_floats
 from sl_core.readers import read_frame, read_rows
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -17,11 +17,11 @@ Rows: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = int | np.random.Generator | None
 
 
-def as_matrix(X: ArrayLike, name: str = "X", narrow: bool = False) -> Floats:
+def as_matrix(X: ArrayLike, name: str = "X", lazy: bool = False) -> Floats:
     """Return X as an N × d array of finite floats. It may be X itself, so never write to it.
 
-    With `narrow`, integers and float32 may stay as they are, for a caller that widens them a block
-    at a time.
+    `lazy` saves passes over X, for a caller that makes its own. Integers and float32 may then stay
+    as they are, and a large array of floats is left for `check_finite`.
     """
     cells = as_array(X, name)
     if cells.ndim != 2:
@@ -35,9 +35,24 @@ def as_matrix(X: ArrayLike, name: str = "X", narrow: bool = False) -> Floats:
             f"{name} has 0 feature(s) (shape={cells.shape}) while a minimum of 1 is required. "
             "Pass at least one column."
         )
-    if narrow and (cells.dtype == np.float32 or cells.dtype.kind in "iu") and is_ordinary(cells):
+    if lazy and _is_left_unchecked(X):
+        return cells
+    if lazy and (cells.dtype == np.float32 or cells.dtype.kind in "iu") and is_ordinary(cells):
         return cells
     return to_floats(cells, X, name)
+
+
+def check_finite(X: Any, sums: Floats, weights: Floats | float = 1.0) -> None:
+    """Finish a lazy check of X, given weighted sums that between them take in every cell.
+
+    A NaN or an infinity would show in them, unless its weight is 0. Only then is X looked at.
+    """
+    if _is_left_unchecked(X) and not (np.isfinite(sums).all() and np.all(weights)):
+        as_matrix(X)
+
+
+def _is_left_unchecked(X: Any) -> bool:
+    return type(X) is np.ndarray and X.size >= LARGE and X.dtype in (np.float64, np.float32)
 
 
 def as_vector(y: ArrayLike, name: str = "y") -> Floats:
@@ -45,9 +60,9 @@ def as_vector(y: ArrayLike, name: str = "y") -> Floats:
     return to_floats(_as_column(y, name), y, name)
 
 
-def as_examples(X: ArrayLike, y: ArrayLike, narrow: bool = False) -> tuple[Floats, Floats]:
+def as_examples(X: ArrayLike, y: ArrayLike, lazy: bool = False) -> tuple[Floats, Floats]:
     """Return the inputs and the real targets of a regression, checked against each other."""
-    inputs, targets = as_matrix(X, narrow=narrow), as_vector(y)
+    inputs, targets = as_matrix(X, lazy=lazy), as_vector(y)
     check_same_length(X=inputs, y=targets)
     return inputs, targets
 

@@ -38,7 +38,6 @@ class Estimator:
     """A model's `__init__` only stores its arguments; `fit` checks them and sets `names_`."""
 
     n_features_in_: int
-    _narrow = False  # whether the model widens integers and float32 itself, a block at a time
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments by name."""
@@ -77,11 +76,11 @@ class Estimator:
         if not hasattr(self, "n_features_in_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
 
-    def _query(self, X: ArrayLike) -> Floats:
+    def _query(self, X: ArrayLike, lazy: bool = False) -> Floats:
         """Check new inputs against those of `fit`, and put a frame's columns in the same order."""
         self._check_fitted()
         model = type(self).__name__
-        values, names = as_matrix(X, narrow=self._narrow), column_names(X)
+        values, names = as_matrix(X, lazy=lazy), column_names(X)
         fitted = list(getattr(self, "feature_names_in_", [])) if names else []
         if names and fitted and names != fitted:
             if set(names) != set(fitted) or not len(names) == len(fitted) == len(set(names)):

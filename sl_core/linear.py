@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, Rows, as_examples, as_flag, as_number, as_vector
+from sl_core.checks import Floats, Rows, as_examples, as_flag, as_number, as_vector, check_finite
 from sl_core.estimator import Regressor
 from sl_core.solvers.folds import fold_errors
 from sl_core.solvers.least_squares import least_squares
@@ -19,12 +19,14 @@ class LinearModel(Regressor):
 
     coef_: Floats
     intercept_: float
-    _narrow = True
 
+    @np.errstate(invalid="ignore")  # infinite inputs are refused afterwards
     def predict(self, X: ArrayLike) -> Floats:
         r"""Return $b + \mathbf{w}^\top \mathbf{x}$ for each row of X."""
-        queries = self._query(X)
-        return self._plane.predict(queries)[0]
+        queries = self._query(X, lazy=True)
+        predictions = self._plane.predict(queries)[0]
+        check_finite(X, predictions, self.coef_)
+        return predictions
 
     def _keep(self, plane: Planes, X: ArrayLike) -> Self:
         self._plane = plane
@@ -40,7 +42,7 @@ class PenalisedModel(LinearModel):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the weights for the N × d inputs X and the N targets y."""
-        inputs, targets = as_examples(X, y, self._narrow)
+        inputs, targets = as_examples(X, y, lazy=True)
         return self._keep(self._solve(inputs[None], targets[None]), X)
 
     def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats]:
@@ -160,7 +162,7 @@ class RidgeCV(LinearModel):
             raise ValueError(f"alphas is {self.alphas!r}. Pass a list such as [0.1, 1, 10].")
         alphas = as_vector(self.alphas, "alphas")
         as_number(min(alphas.tolist()), "Each of alphas", low=0)
-        inputs, targets = as_examples(X, y, self._narrow)
+        inputs, targets = as_examples(X, y, lazy=True)
         if len(inputs) == 1:
             raise ValueError("X has 1 sample, and leaving it out leaves none. Pass 2 rows or more.")
         best, self.loo_errors_, plane = choose_penalty(inputs[None], targets[None], alphas)

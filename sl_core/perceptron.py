@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, Labels, Seed, as_count, as_two_classes
+from sl_core.checks import Floats, Labels, Seed, as_count, as_two_classes, check_finite
 from sl_core.estimator import Classifier
 from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
 
@@ -66,8 +66,12 @@ class LinearClassifier(Classifier):
         scores, _ = self._scores(X)
         return np.where(scores > 0, self.classes_[-1:], self.classes_[:1])  # there may be one class
 
+    @np.errstate(invalid="ignore")  # infinite inputs are refused afterwards
     def _scores(self, X: ArrayLike) -> tuple[Floats, float]:
-        return scaled_scores(self._query(X), np.concatenate([[self.intercept_], self.coef_]))
+        queries = self._query(X, lazy=True)
+        scores, scale = scaled_scores(queries, np.concatenate([[self.intercept_], self.coef_]))
+        check_finite(X, scores, scale * self.coef_)
+        return scores, scale
 
     def _keep(self, X: ArrayLike, classes: Labels, w: Floats, updates: int, done: bool) -> None:
         self.classes_, self.intercept_, self.coef_ = classes, float(w[0]), w[1:].copy()

@@ -7,7 +7,7 @@ X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack 
 import numpy as np
 
 from sl_core.blocks import choose_origin
-from sl_core.checks import Floats
+from sl_core.checks import Floats, check_finite
 from sl_core.solvers.normal_equations import Tall, Wide
 from sl_core.solvers.orthogonal import orthogonal_fit
 from sl_core.solvers.planes import Planes
@@ -31,6 +31,7 @@ class LeastSquares:
         self.origin = choose_origin(X) if intercept else np.zeros((len(X), 1, d))
         self.z, self.level, self.unit = _standardise(y, intercept)
         self.equations = (Tall if d < N else Wide)(X, self.z, intercept, self.origin)
+        check_finite(X[0], self.equations.gram[0].diagonal())
 
     @np.errstate(all="ignore")
     def solve(self, alpha: float) -> Planes:

@@ -67,10 +67,11 @@ class Wide:
 
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
         rounds, N, _ = X.shape
-        self.Z, self.y = measured_from(origin, X), y[..., None]
+        self.X, self.y, self.origin = X, y[..., None], origin
+        Z = measured_from(origin, X)  # if it is a copy, it is not kept, to leave room for solving
         self.share = np.full((1, N), intercept / N)  # multiplying by this takes the mean
-        self.mean = self.share @ self.Z
-        self.gram = self.Z @ self.Z.mT
+        self.mean = self.share @ Z
+        self.gram = Z @ Z.mT
         self.largest = self.gram.diagonal(0, 1, 2).max(axis=1, keepdims=True)
         self.gram -= self.share @ self.gram
         # Centring leaves an eigenvalue 0 along (1, …, 1). y has no part there, so we can raise it.
@@ -86,9 +87,10 @@ class Wide:
             values, U = self.spectrum[0] + alpha, self.spectrum[1]
             W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
         a, trusted = W.mT @ (W @ self.y), smallest >= USABLE
-        w = self.Z.mT @ (a - self.share @ a)
+        Z = measured_from(self.origin, self.X)
+        w = Z.mT @ (a - self.share @ a)
         if np.count_nonzero(trusted & (smallest < ACCURATE)):
-            residuals = self.y - (self.Z @ w - self.mean @ w) - alpha * a
+            residuals = self.y - (Z @ w - self.mean @ w) - alpha * a
             a = W.mT @ (W @ residuals)
-            w += self.Z.mT @ (a - self.share @ a)
+            w += Z.mT @ (a - self.share @ a)
         return w[..., 0], trusted

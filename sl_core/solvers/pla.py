@@ -29,8 +29,12 @@ def random_pla(X: Floats, y: Floats, rng: np.random.Generator) -> Updates:
 def cyclic_pla(X: Floats, y: Floats) -> Updates:
     """Update on the next mistake, going round the rows, until none is left."""
     w, n = np.zeros(X.shape[1] + 1), -1
-    for n in _look_ahead(X, y, w):
-        yield n, w
+    flat = X.ravel(order="K")
+    if 1e-200 < (squares := np.vdot(flat, flat)) < 1e200:  # then no score needs scaling
+        # A small copy saves two calls in three. Among large products that cancel it would lose w0.
+        A = signed_rows(X, y) if X.size <= BLOCK and squares < 1e9 else None
+        for n in _look_ahead(X, y, A, w) if A is None or A.size > CALL_COST else _few_rows(A, w):
+            yield n, w
     while (wrong := mistakes(X, y, w)).size:
         n = int(wrong[np.searchsorted(wrong, n + 1) % wrong.size])
         _update(w, X[n], y[n])
@@ -88,20 +92,23 @@ def _update(w: Floats, x: Floats, y: float) -> None:
         slopes -= x
 
 
-def _look_ahead(X: Floats, y: Floats, w: Floats) -> Iterator[int]:
-    """Make the cyclic rule's updates to w, and yield their rows, without scoring all of X for each.
+def _few_rows(A: Floats, w: Floats) -> Iterator[int]:
+    """Make the cyclic rule's updates to w, and yield their rows, in three NumPy calls for each."""
+    n, zero = -1, np.zeros(())
+    while True in (wrong := (A.dot(w) <= zero).tobytes()):
+        n = (wrong + wrong).find(True, n + 1) % len(A)
+        w += A[n]
+        yield n
+
+
+def _look_ahead(X: Floats, y: Floats, A: Floats | None, w: Floats) -> Iterator[int]:
+    """Do as `_few_rows` does, without scoring all of X for each update.
 
     Only the next mistake matters, so it is enough to score a block of the rows that come next. A
     long block wastes the rows after the mistake and a short one wastes calls: the length that
-    balances the two grows as the root of the gap between mistakes. Inputs whose squares might go
-    out of range are left to the plain method.
+    balances the two grows as the root of the gap between mistakes.
     """
-    flat = X.ravel(order="K")
-    if not 1e-200 < (squares := np.vdot(flat, flat)) < 1e200:
-        return
     N, d = X.shape
-    # A small copy saves two calls in three. Among large products that cancel it would lose w0.
-    A = signed_rows(X, y) if X.size <= BLOCK and squares < 1e9 else None
     slopes, w0, zero = w[1:], w[0, ...], np.zeros(())  # arrays, so NumPy need not convert them
     product = np.ndarray.dot if X.flags.c_contiguous else np.matmul  # dot is quicker, or copies
     call_cost = CALL_COST / (d + 4)

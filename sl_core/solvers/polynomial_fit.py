@@ -49,30 +49,28 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     _, N, d = X.shape
     count = count_monomials(d, degree, N)
     if alpha > 0 or degree <= 1:
-        return _plain_fit(X, y, degree, alpha)
+        return _plain(X, degree, least_squares(_features(X, degree), y, alpha))
     low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
     in_range = np.maximum(-low, high).max(axis=(1, 2)) < 1e300 ** (1 / degree)
     if count > N and in_range.all():  # many fit equally well, and none better than exactly
-        plain = _plain_fit(X, y, degree, 0)
-        if _as_good(plain, X, y, 0.0).all():
-            return plain
+        plain, as_good = _least_norm(X, y, degree, best=0.0)
+        if as_good.all():
+            return _plain(X, degree, plain)
 
     centre, unit = low / 2 + high / 2, np.where(high > low, high / 2 - low / 2, 1.0)
     plane = least_squares(_features((X - centre) / unit, degree), y, 0)
     moved = Polynomial(degree, centre, unit, plane)
     (tied,) = ((plane.rank < count - 1) & in_range).nonzero()
     if len(tied):
-        plain = _plain_fit(X[tied], y[tied], degree, 0)
-        as_good = _as_good(plain, X[tied], y[tied], _misfit(moved, X, y)[tied])
+        plain, as_good = _least_norm(X[tied], y[tied], degree, _misfit(moved, X, y)[tied])
         chosen = tied[as_good]
         centre[chosen], unit[chosen] = 0, 1
-        for ours, theirs in zip(plane, plain.plane, strict=True):
+        for ours, theirs in zip(plane, plain, strict=True):
             ours[chosen] = theirs[as_good]
     return moved
 
 
-def _plain_fit(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
-    plane = least_squares(_features(X, degree), y, alpha)
+def _plain(X: Floats, degree: int, plane: Planes) -> Polynomial:
     return Polynomial(degree, np.zeros_like(X[:, :1]), np.ones_like(X[:, :1]), plane)
 
 
@@ -81,16 +79,19 @@ def _features(X: Floats, degree: int) -> Floats:
     return monomials(X, degree)[..., min(degree, 1) :]
 
 
-def _as_good(plain: Polynomial, X: Floats, y: Floats, best: Floats | float) -> NDArray[np.bool_]:
-    """Say in which rounds the plain powers reach the best misfit.
+def _least_norm(
+    X: Floats, y: Floats, degree: int, best: Floats | float
+) -> tuple[Planes, NDArray[np.bool_]]:
+    """Fit the plain powers, and say in which rounds they reach the best misfit.
 
     The least norm only breaks ties. It must not cost the fit, as it would where rounding has made
     the plain powers dependent.
     """
-    rounding = 1e4 * EPSILON * np.abs(y).max(axis=1)
-    return _misfit(plain, X, y) <= best + 1e-7 * np.ptp(y, axis=1) + rounding
+    Z = _features(X, degree)
+    plane, rounding = least_squares(Z, y, 0), 1e4 * EPSILON * np.abs(y).max(axis=1)
+    return plane, _misfit(plane, Z, y) <= best + 1e-7 * np.ptp(y, axis=1) + rounding
 
 
-def _misfit(polynomial: Polynomial, X: Floats, y: Floats) -> Floats:
+def _misfit(fit: Polynomial | Planes, X: Floats, y: Floats) -> Floats:
     """Return the root mean squared residual of each round."""
-    return np.hypot.reduce(polynomial.predict(X) - y, axis=1, initial=0) / y.shape[1] ** 0.5
+    return np.hypot.reduce(fit.predict(X) - y, axis=1, initial=0) / y.shape[1] ** 0.5

@@ -40,6 +40,13 @@ def lengths(V: Floats) -> Floats:
     return result
 
 
+def repetitive(X: Floats) -> bool:
+    """Say whether a sample holds many copies of rows. One column usually shows that it does not."""
+    sample = X[::32]
+    views = sample[:, 0].tolist(), map(bytes, sample)
+    return all(len(set(view)) < 0.8 * len(sample) for view in views)
+
+
 def first_copies(X: Floats, k: int) -> Rows:
     """Return the rows that have fewer than k copies before them. No other can be a neighbour."""
     records = np.ascontiguousarray(X).view(f"V{X[0].nbytes}").ravel()
@@ -53,9 +60,7 @@ class Search:
 
     def __init__(self, X: Floats, k: int) -> None:
         self.X, self.k = X.copy(), k
-        sample = self.X[::32]
-        repetitive = len(X) > FEW_ROWS and len(set(map(bytes, sample))) < 0.8 * len(sample)
-        self.kept = first_copies(self.X, k) if repetitive else None
+        self.kept = first_copies(self.X, k) if len(X) > FEW_ROWS and repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
         N, d = self.pool.shape
         tree_pays = N > FEW_ROWS and d < math.log(N / 32, 2.5)  # each dimension makes it visit more
