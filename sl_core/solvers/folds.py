@@ -1,15 +1,11 @@
-"""The fast path for cross-validating least squares: one pass over the data serves every fold.
-
-With A = [1, X, y], the product AᵀA over a training set is that over all the rows less that over the
-fold. It holds the normal equations, and the fold's own product gives the squared error of any
-weights: ‖Av‖² for v = (b, w, −1).
-"""
+"""The fast paths for cross-validating least squares: one pass over the data serves every fold."""
 
 import numpy as np
 
 from sl_core.blocks import CHUNK, augment, choose_origin, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
+from sl_core.solvers.normal_equations import Wide
 
 
 @np.errstate(all="ignore")
@@ -18,37 +14,66 @@ def fold_errors(
 ) -> Floats | None:
     """Return each fold's mean squared error, or None unless sure of nine digits of their mean."""
     sizes, (N, d) = np.bincount(fold_of), X.shape
-    if d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK):
-        return None
     origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
     targets = y - y.mean() if intercept else y
-    parts = _products(X, targets, fold_of, origin, intercept)
+    real = np.arange(sizes.max()) < sizes[:, None]
+    folds = np.full(real.shape, -1)  # the rows of each fold. A short one is filled up with −1
+    folds[real] = fold_of.argsort(kind="stable")
+    if d >= N:
+        errors = _wide(Wide(X[None], targets[None], intercept, origin), folds, alpha)
+    elif d < N - sizes.max() and len(sizes) * d * d <= max(X.size, CHUNK):
+        errors = _tall(_products(X, targets, folds, origin, intercept), alpha, intercept)
+    else:
+        return None
+    return None if errors is None else errors / sizes
+
+
+def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats | None:
+    """Leave out a fold as `leave_one_out.py` does a row. Return the sums of squared residuals.
+
+    With M = I − H, the residuals r on the fold solve Mr = My, in the fold's rows and columns alone.
+    Apart from the intercept's direction, M is a multiple of (XXᵀ + αI)⁻¹.
+    """
+    (W,), (smallest,) = equations.invert(alpha)
+    if not smallest >= SAFE:
+        return None
+    W = W / np.abs(W).max()
+    W -= W @ equations.share.T
+    errors, z = [], W @ equations.y[0]
+    for rows in folds:
+        V = W[:, rows[rows >= 0]]  # M = WᵀW
+        errors.append(np.sum(np.linalg.solve(V.T @ V, V.T @ z) ** 2))
+    return np.array(errors) if np.isfinite(sum(errors)) else None
+
+
+def _tall(parts: Floats, alpha: float, intercept: bool) -> Floats | None:
+    """Take AᵀA over each fold, for A = [1, X, y]. Return the sums of squared residuals.
+
+    The product over a training set is that over all the rows less that over the fold. It holds the
+    normal equations, and the fold's own gives the error of any weights: ‖Av‖² for v = (b, w, −1).
+    """
     total = parts.sum(axis=0)
     squares, train = total.diagonal()[:-1], total - parts
 
     penalty = np.full(len(squares), alpha)
     penalty[: int(intercept)] = 0
     W, smallest = invert(train[:, :-1, :-1], penalty, squares)
-    v = np.full((len(sizes), len(total), 1), -1.0)
+    v = np.full((len(parts), len(total), 1), -1.0)
     v[:, :-1] = W.mT @ (W @ train[:, :-1, -1:])
     errors = (v.mT @ parts @ v).ravel()
     terms = np.vecdot(v[..., 0] ** 2, parts.diagonal(0, 1, 2))  # the size of what cancels in them
     if smallest.min() >= SAFE and SAFE * terms.sum() < errors.sum() < np.inf:
-        return errors.clip(0) / sizes
+        return errors.clip(0)
     return None
 
 
-def _products(X: Floats, y: Floats, fold_of: Rows, origin: Floats, intercept: bool) -> Floats:
-    """Return AᵀA over each fold. The short folds are filled up with a row of zeros."""
-    sizes = np.bincount(fold_of)
-    real = np.arange(sizes.max()) < sizes[:, None]
-    members = np.zeros(real.shape, dtype=np.intp)
-    members[real] = fold_of.argsort(kind="stable")
+def _products(X: Floats, y: Floats, folds: Rows, origin: Floats, intercept: bool) -> Floats:
+    """Return AᵀA over each fold."""
     width = intercept + X.shape[1] + 1
-    parts = np.zeros((len(sizes), width, width))
-    for block in row_blocks(sizes.max(), len(sizes) * width, least=2 * width):
-        rows = members[:, block]
+    parts = np.zeros((len(folds), width, width))
+    for block in row_blocks(folds.shape[1], len(folds) * width, least=2 * width):
+        rows = folds[:, block]
         A = augment(X[rows], y[rows], origin, intercept)
-        A[~real[:, block]] = 0
+        A[rows < 0] = 0
         parts += A.mT @ A
     return parts

@@ -79,13 +79,16 @@ class Wide:
         self.rank = np.full(rounds, N - intercept)
         self.spectrum: tuple[Floats, Floats] | None = None  # eigenvalues and vectors, once known
 
+    def invert(self, alpha: float) -> tuple[Floats, Floats]:
+        """Return W such that WᵀW inverts XXᵀ + αI, and a lower bound on its scaled eigenvalues."""
+        if self.spectrum is None:  # raising that eigenvalue added 1/N of the largest square
+            return invert(self.gram, alpha, self.largest * (1 + self.share))
+        values, U = self.spectrum[0] + alpha, self.spectrum[1]
+        return U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
+
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
-        if self.spectrum is None:  # raising that eigenvalue added 1/N of the largest square
-            W, smallest = invert(self.gram, alpha, self.largest * (1 + self.share))
-        else:
-            values, U = self.spectrum[0] + alpha, self.spectrum[1]
-            W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
+        W, smallest = self.invert(alpha)
         a, trusted = W.mT @ (W @ self.y), smallest >= USABLE
         Z = measured_from(self.origin, self.X)
         w = Z.mT @ (a - self.share @ a)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
+from sl_core.cells import is_ordinary
 from sl_core.checks import Floats
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, monomials, substitute
@@ -25,11 +26,27 @@ class Polynomial:
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+        if (predictions := self._horner(X)) is not None:
+            return predictions
         predictions = np.empty((len(self.centre), X.shape[-2]))
         for rows in row_blocks(X.shape[-2], self.plane.w.size // 4):
             Z = _features(measured_from(self.centre, X[..., rows, :]) / self.unit, self.degree)
             predictions[:, rows] = self.plane.predict(Z)
         return predictions
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _horner(self, X: Floats) -> Floats | None:
+        """The fast path for one input and no offsets: b + u(w₁ + u(w₂ + …)) needs no powers."""
+        if X.shape[-1] > 1 or np.count_nonzero(self.plane.origin):
+            return None
+        u = X[..., 0] - self.centre[:, 0]
+        u /= self.unit[:, 0]
+        values = np.zeros_like(u)
+        for w in self.plane.w.T[::-1, :, None]:
+            values += w
+            values *= u
+        values += self.plane.height[:, None]
+        return values if is_ordinary(values) else None
 
     @cached_property
     @np.errstate(over="ignore", invalid="ignore")

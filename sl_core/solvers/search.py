@@ -55,6 +55,21 @@ def first_copies(X: Floats, k: int) -> Rows:
     return np.sort(np.append(order[:k], order[k:][records[k:] != records[:-k]]))
 
 
+def tree_pays(X: Floats) -> bool:
+    """Say whether X has few dimensions for its rows. Each one makes a tree visit more of them.
+
+    Columns of equal spread count in full, and one that is narrow beside the others hardly at all.
+    """
+    N, d = X.shape
+    if N <= FEW_ROWS or d > 15:
+        return False
+    with np.errstate(over="ignore"):
+        spread = np.abs(np.diff(X[:: N // 64], axis=0)).mean(axis=0)
+    if not 1e-100 < spread.max() < 1e100:
+        return False
+    return spread.sum() ** 2 / (spread @ spread) < math.log(N / 16, 2.5)
+
+
 class Search:
     """A copy of X, with quick ways to rule out most of its rows as one of the k nearest."""
 
@@ -62,10 +77,7 @@ class Search:
         self.X, self.k = X.copy(), k
         self.kept = first_copies(self.X, k) if len(X) > FEW_ROWS and repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
-        N, d = self.pool.shape
-        tree_pays = N > FEW_ROWS and d < math.log(N / 32, 2.5)  # each dimension makes it visit more
-        in_range = tree_pays and 1e-100 < TiledScreen(self.pool).scale < 1e100
-        self.tree = Tree(self.pool) if in_range else None
+        self.tree = Tree(self.pool) if tree_pays(self.pool) else None
 
     def neighbours(self, Q: Floats) -> Rows:
         """Return the k nearest rows to each query, in rising order of row.

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import blocks, measured_from
+from sl_core.blocks import blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.shortlists import Shortlists, by_query, cutoff
 
@@ -28,7 +28,7 @@ class TiledScreen:
     @np.errstate(over="ignore")
     def __init__(self, X: Floats) -> None:
         sample = X[:: len(X) // 16 + 1]
-        low, middle, high = np.sort(sample, axis=0)[len(sample) * np.arange(1, 4) // 4, None]
+        low, middle, high = np.sort(sample, axis=0)[len(sample) * np.arange(1, 4) // 4]
         centred = np.abs(middle).sum() < (high - low).sum() / 2  # then 0 is as good, and quicker
         self.X, self.origin = X, np.zeros_like(middle) if centred else middle
         _, exponent = math.frexp(np.abs(sample - self.origin).max() or np.ptp(X, axis=0).max())
@@ -80,8 +80,12 @@ class TiledScreen:
     def _move(self, X: Floats, out: Rough) -> Rough:
         """Write each row in the screen's coordinates, then its squared length. Return those."""
         Z = out[:, :-1]
-        moved = measured_from(self.origin, X)
-        Z[:] = moved if 2**-20 < self.scale < 2**20 else moved * self.scale
+        if not 2**-20 < self.scale < 2**20:
+            Z[:] = (X - self.origin) * self.scale
+        elif self.origin.any():
+            np.subtract(X, self.origin, out=Z)  # in double precision, and only then rounded
+        else:
+            Z[:] = X
         return np.vecdot(Z, Z, out=out[:, -1])
 
 

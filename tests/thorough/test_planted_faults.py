@@ -26,7 +26,12 @@ FAULTS = {
         "        self.alpha_ =",
         "        self.loo_errors_ /= 2\n        self.alpha_ =",
     ),
-    "RidgeCV picks the worst alpha": (14, "linear", "alphas[best]", "alphas[self.loo_errors_.argmax()]"),
+    "RidgeCV picks the worst alpha": (
+        14,
+        "linear",
+        "alphas[best]",
+        "alphas[self.loo_errors_.argmax()]",
+    ),
     "PolynomialRegression adds a degree": (
         9,
         "polynomial",
