@@ -28,8 +28,8 @@ def choose_origin(X: Floats) -> Floats:
     """
     rounds, N, d = X.shape
     few = X[:, :: N // 8 + 1]
-    steps = few / few[:, :1] - 1  # from the first row, as a share of it
-    if not np.count_nonzero(np.vecdot(steps, steps, axis=1) < few.shape[1] / 70):
+    steps = (few / few[:, :1] - 1).mT  # from the first row, as a share of it
+    if not np.count_nonzero(np.vecdot(steps, steps) < few.shape[1] / 70):
         return np.zeros((rounds, 1, d))
     ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
@@ -43,6 +43,11 @@ def measured_from(origin: Floats, X: Floats) -> Floats:
         return X - origin
     Z = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction is quicker than one to a row
     return np.subtract(X, Z, out=Z)
+
+
+def gram_of(Z: Floats) -> Floats:
+    """Return ZᵀZ. BLAS's routine for a matrix and its own transpose is slow on a few columns."""
+    return Z.mT @ (Z.copy(order="K") if 1 < Z.shape[-1] <= 8 else Z)
 
 
 def augment(X: Floats, y: Floats, origin: Floats, intercept: bool) -> Floats:

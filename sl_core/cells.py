@@ -41,7 +41,7 @@ def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
     other cores busy for a while. That only pays for a large array.
     """
     if values.dtype.kind != "f" or 10_000 < values.size < LARGE:
-        return -EXACT_INTEGERS < float(values.min()) and float(values.max()) < EXACT_INTEGERS
+        return -EXACT_INTEGERS < float(values.min()) <= float(values.max()) < EXACT_INTEGERS
     flat = values.ravel(order="K")
     return float(np.vdot(flat, flat)) < EXACT_INTEGERS**2
 

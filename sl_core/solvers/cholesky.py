@@ -44,7 +44,7 @@ def _inverse_factor(A: Floats) -> Floats:
         bordered = _border(n).repeat(len(A), axis=0)
         bordered[:, :n, :n] = A
         try:  # the factor of [[A, I], [I, ∞]] has L at the top, and so the transpose of L⁻¹ below
-            return np.linalg.cholesky(bordered)[:, n:, :n].mT
+            return np.asarray(np.linalg.cholesky(bordered), np.float64)[:, n:, :n].mT
         except np.linalg.LinAlgError:  # Pyodide gives NaN instead, which serves as well
             if len(A) == 1:
                 return np.full_like(A, np.nan)

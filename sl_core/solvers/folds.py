@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sl_core.blocks import CHUNK, augment, choose_origin, row_blocks
+from sl_core.blocks import CHUNK, augment, choose_origin, gram_of, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
 from sl_core.solvers.normal_equations import Wide
@@ -75,5 +75,5 @@ def _products(X: Floats, y: Floats, folds: Rows, origin: Floats, intercept: bool
         rows = folds[:, block]
         A = augment(X[rows], y[rows], origin, intercept)
         A[rows < 0] = 0
-        parts += A.mT @ A
+        parts += gram_of(A)
     return parts

@@ -8,7 +8,7 @@ data set. With an intercept, centre y.
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import measured_from, row_blocks
+from sl_core.blocks import gram_of, measured_from, row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import ACCURATE, USABLE, invert
 
@@ -19,7 +19,7 @@ class Tall:
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
         self.X, self.y, self.origin = X, y, origin
         _, N, d = X.shape
-        first, *others = self.blocks = list(row_blocks(N, d, least=8 * d))
+        first, *others = self.blocks = list(row_blocks(N, d, least=4096))
         edge, self.gram = totals = self._products(first)
         for rows in others:
             for total, part in zip(totals, self._products(rows), strict=True):
@@ -56,7 +56,7 @@ class Tall:
         Z = self.moved(rows)
         pair = np.empty((len(Z), 2, Z.shape[1]))
         pair[:, 0], pair[:, 1] = 1, self.y[:, rows]
-        return pair @ Z, Z.mT @ Z
+        return pair @ Z, gram_of(Z)
 
 
 class Wide:

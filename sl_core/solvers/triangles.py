@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sl_core.blocks import augment, row_blocks
+from sl_core.blocks import augment, gram_of, row_blocks
 from sl_core.checks import Floats
+from sl_core.solvers.cholesky import ACCURATE
 
 
 def triangle(A: Floats) -> Floats:
@@ -38,20 +39,26 @@ def _by_products(parts: Callable[[], Iterator[Floats]]) -> Floats | None:
 
     Scale the columns of A to length 1. A combination of them that is under 1e-8 long is lost in
     the rounding of AᵀA, but the eigenvectors V still point to it. In AV it is a column of its own,
-    which can be scaled to length 1 in turn, so a second product measures it well.
+    so a second pass, for the short columns only, measures it well.
     """
-    gram, size = _scaled_gram(parts())
+    gram, size = _scaled(np.asarray(sum(map(gram_of, parts()))))
     if not ((size > 1e-100) & (size < 1e100)).all():
         return None
-    V = np.linalg.eigh(gram).eigenvectors
-    gram, new_size = _scaled_gram(A @ (V / size.mT) for A in parts())
+    squares, V = np.linalg.eigh(gram)
+    gram = squares[:, None] * np.eye(squares.shape[1])  # that of AV, whose lower triangle we mend
+    short, directions = np.count_nonzero(squares < ACCURATE, axis=1).max(), V / size.mT
+    gram[..., :short] = 0
+    for A in parts():
+        B = A @ directions[..., :short]
+        gram[:, :short, :short] += gram_of(B)
+        gram[:, short:, :short] += directions[..., short:].mT @ (A.mT @ B)
+    gram, new_size = _scaled(gram)
     squares, U = np.linalg.eigh(gram)
     return (np.sqrt(squares.clip(0))[..., None] * U.mT * new_size) @ V.mT * size
 
 
-def _scaled_gram(parts: Iterator[Floats]) -> tuple[Floats, Floats]:
+def _scaled(gram: Floats) -> tuple[Floats, Floats]:
     """Return AᵀA for columns scaled to length 1, and their lengths. Zeros stay as they are."""
-    gram = np.asarray(sum(A.mT @ A for A in parts))
     size = np.sqrt(gram.diagonal(0, 1, 2))[:, None]
     unit = np.where(size > 0, size, 1)
     return gram / unit / unit.mT, size
