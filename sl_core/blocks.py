@@ -28,8 +28,8 @@ def choose_origin(X: Floats) -> Floats:
     """
     rounds, N, d = X.shape
     few = X[:, :: N // 8 + 1]
-    steps = (few / few[:, :1] - 1).mT  # from the first row, as a share of it
-    if not np.count_nonzero(np.vecdot(steps, steps) < few.shape[1] / 70):
+    steps = few / few[:, :1] - 1  # from the first row, as a share of it
+    if not np.count_nonzero(np.einsum("rnj,rnj->rj", steps, steps) < few.shape[1] / 70):
         return np.zeros((rounds, 1, d))
     ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)

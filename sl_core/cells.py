@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 EXACT_INTEGERS = 2.0**53  # a float64 holds every integer below this
-LARGE = 200_000  # from this many cells, a pass over them takes long enough to matter
 NOT_REAL = {np.datetime64, np.timedelta64, np.complex64, np.complex128}  # yet NumPy would cast them
 
 
@@ -40,7 +39,7 @@ def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
     A dot product is quickest. But past 10,000 numbers it wakes BLAS's threads, which then keep the
     other cores busy for a while. That only pays for a large array.
     """
-    if values.dtype.kind != "f" or 10_000 < values.size < LARGE:
+    if values.dtype.kind != "f" or 10_000 < values.size < 200_000:
         return -EXACT_INTEGERS < float(values.min()) <= float(values.max()) < EXACT_INTEGERS
     flat = values.ravel(order="K")
     return float(np.vdot(flat, flat)) < EXACT_INTEGERS**2

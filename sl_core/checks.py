@@ -8,13 +8,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.cells import LARGE, check_labels, is_ordinary, to_floats
+from sl_core.cells import check_labels, is_ordinary, to_floats
 from sl_core.readers import read_frame, read_rows
 
 Floats: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[Any]
 Rows: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = int | np.random.Generator | None
+
+LARGE = 10_000  # from this many cells, a pass over them takes long enough to matter
 
 
 def as_matrix(X: ArrayLike, name: str = "X", lazy: bool = False) -> Floats:

@@ -67,6 +67,7 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     count = count_monomials(d, degree, N)
     if alpha > 0 or degree <= 1:
         return _plain(X, degree, least_squares(_features(X, degree), y, alpha))
+    X = np.ascontiguousarray(X.mT).mT  # what follows is quicker with each column in one piece
     low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
     in_range = np.maximum(-low, high).max(axis=(1, 2)) < 1e300 ** (1 / degree)
     if count > N and in_range.all():  # many fit equally well, and none better than exactly
