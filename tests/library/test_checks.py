@@ -211,3 +211,47 @@ def test_r_squared_in_any_units(scale):
 def test_a_date_or_a_complex_number_among_floats_is_refused(cell):
     with pytest.raises(ValueError, match=r"(?i)date|complex"):
         sl.LinearRegression().fit([[1.0, 2.0], [3.0, cell]], [1, 2])
+
+
+LINEAR = [sl.LinearRegression(), sl.Ridge(1, fit_intercept=False), sl.RidgeCV()]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+@pytest.mark.parametrize("shape", [(5000, 4), (9, 2000)])
+@pytest.mark.parametrize("used", [0, 1])
+@pytest.mark.parametrize("model", [*LINEAR, sl.Perceptron(), sl.Pocket(5, 0)], ids=repr)
+def test_a_bad_cell_in_a_large_array_is_located(model, used, shape, kind, bad):
+    X = np.random.default_rng(0).normal(size=shape).astype(kind)
+    X[:, 0] += np.sign(X[:, 0])
+    X[:, 1] *= used  # a column of zeros gets weight 0, which could hide the cell
+    y = np.sign(X[:, 0])
+    before = model.fit(X, y).predict(X)
+    for row, column in (0, 0), (7, 1), (len(X) - 1, 3):
+        spoilt = X.copy()
+        spoilt[row, column] = bad
+        with pytest.raises(ValueError, match=f"row {row}, column {column}"):
+            model.fit(spoilt, y)
+        with pytest.raises(ValueError, match=f"row {row}, column {column}"):
+            model.predict(spoilt)
+    assert np.array_equal(model.predict(X), before)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int16, np.int64, np.uint64])
+@pytest.mark.parametrize("shape", [(20, 3), (5000, 4), (5, 30)])
+@pytest.mark.parametrize("model", LINEAR, ids=repr)
+def test_integers_are_fitted_as_their_floats(model, shape, kind):
+    X = np.random.default_rng(0).integers(0, 256, shape).astype(kind)
+    for table in X, X // 32 + 240, X[:, [0, 0, 1]]:
+        y, floats = np.sin(X[:, 2].astype(float)), table.astype(float)
+        expected = model.fit(floats, y).predict(floats)
+        assert_allclose(model.fit(table, y).predict(table), expected, atol=1e-11)
+
+
+def test_a_linear_model_refuses_integers_that_would_blur():
+    X = 2**60 + np.arange(20_000)[:, None]
+    with pytest.raises(ValueError, match="more digits than a float holds"):
+        sl.Ridge().fit(X, np.arange(20_000))
+    with pytest.raises(ValueError, match="more digits than a float holds"):
+        sl.Ridge().fit([[0], [1]], [0, 1]).predict(X)

@@ -1,6 +1,7 @@
 """The least-squares models against exact fractions and scikit-learn."""
 
 import tracemalloc
+from copy import copy
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from numpy.testing import assert_allclose
 from sklearn import linear_model
 
 import sl_core as sl
+
+pytestmark = pytest.mark.usefixtures("either_path")
 
 seeded = settings(derandomize=True, deadline=None, max_examples=120)
 
@@ -214,6 +217,7 @@ def test_a_large_fit_makes_no_copy_of_the_data(dependent, kind):
     ],
 )
 def test_a_refused_fit_leaves_the_model_as_it_was(change, model, message):
+    model = copy(model)
     before = model.fit([[0], [1], [3]], [1, 2, 0]).predict([[2]])
     with pytest.raises(ValueError, match=message):
         model.set_params(**change).fit([[0, 1], [5, 2]], [7, 8])

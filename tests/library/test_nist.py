@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose
 
 import sl_core as sl
 
+pytestmark = pytest.mark.usefixtures("either_path")
+
 NIST = Path(__file__).parents[3] / "shared" / "nist"
 
 

@@ -54,6 +54,7 @@ def test_random_line_experiment():
     assert np.mean(errors) == pytest.approx(0.01337, abs=3 * np.std(errors) / 1000**0.5)
 
 
+@pytest.mark.usefixtures("either_path")
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.integers(0, 2**32), st.sampled_from([1, 2**10, 2**30]))
 def test_steps_agree_with_exact_arithmetic(seed, scale):

@@ -8,6 +8,8 @@ from sklearn import preprocessing
 
 import sl_core as sl
 
+pytestmark = pytest.mark.usefixtures("either_path")
+
 
 def test_the_number_puzzle():
     for answer in (8, -4, 100):
@@ -67,3 +69,11 @@ def test_the_weights_are_those_of_the_latest_fit():
         _ = model.coef_
     assert_allclose(model.fit([[0], [1], [2]], [0, 1, 4]).coef_, [0, 1], atol=1e-14)
     assert_allclose(model.fit([[0], [1], [2]], [0, 3, 6]).coef_, [3, 0], atol=1e-14)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_prediction_whose_powers_overflow_is_refused():
+    model = sl.PolynomialRegression(3).fit([[-2], [-1], [1], [2]], [-8, -1, 1, 8])
+    assert_allclose(model.predict([[1e30]]), [1e90])
+    with pytest.raises(ValueError, match="power 3 is too large"):
+        model.predict([[0], [1e200]])

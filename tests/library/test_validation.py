@@ -62,7 +62,10 @@ class Refitted(sl.Ridge):
 
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("alpha", [0, 3])
-@pytest.mark.parametrize(("N", "d", "folds"), [(23, 3, 5), (23, 3, 23), (6, 5, 2), (20_003, 4, 3)])
+@pytest.mark.parametrize(
+    ("N", "d", "folds"),
+    [(23, 3, 5), (23, 3, 23), (6, 5, 2), (20_003, 4, 3), (11, 40, 3), (9, 9, 9), (2, 3, 2)],
+)
 @pytest.mark.parametrize(
     "trouble",
     [
@@ -83,6 +86,15 @@ def test_one_pass_gives_the_errors_of_separate_fits(trouble, N, d, folds, alpha,
     errors = sl.cross_val_error(sl.Ridge(alpha, intercept), *data, folds, 0)
     expected = sl.cross_val_error(Refitted(alpha, intercept), *data, folds, 0)
     np.testing.assert_allclose(errors, expected, rtol=1e-9, atol=1e-12 * np.median(expected))
+
+
+@pytest.mark.parametrize("shape", [(40, 3), (11, 40)])
+def test_ordinary_data_need_only_one_pass(monkeypatch, shape):
+    rng = np.random.default_rng(0)
+    data = rng.normal(100, size=shape), rng.normal(size=shape[0])
+    expected = sl.cross_val_error(Refitted(), *data, 5, 0)
+    monkeypatch.setattr(sl.Ridge, "fit", None)
+    np.testing.assert_allclose(sl.cross_val_error(sl.Ridge(), *data, 5, 0), expected)
 
 
 def test_each_row_is_tested_once_by_a_model_that_has_not_seen_it():
