@@ -31,6 +31,15 @@ def test_the_copy_button_gives_the_whole_chain(visit):
     assert page.evaluate("navigator.clipboard.readText()") == chapter.script(block)
 
 
+def test_the_copy_button_hides_no_code_on_a_phone(visit):
+    page = visit("chapters/06-perceptron/", width=375)
+    block = page.locator(".block:not(details *, :has(.folded))").first
+    button = block.get_by_title("Copy to clipboard")
+    button.click()
+    code = block.locator("code").first.bounding_box()
+    assert button.bounding_box()["y"] >= code["y"] + code["height"]
+
+
 def test_formulas_use_the_bundled_font(visit):
     page = visit("chapters/07-linear-regression/")
     loaded = "document.fonts.ready.then(fonts => [...fonts].filter(f => f.status == 'loaded'))"
