@@ -25,13 +25,15 @@ def choose_origin(X: Floats) -> Floats:
     """Return a point to measure X from, so that large offsets cancel before they cost digits.
 
     If any column lies far from 0 for its spread, it is a median of each. Otherwise it is 0.
+    Call this with NumPy's warnings off, since it may divide by 0.
     """
     rounds, N, d = X.shape
     few = X[:, :: N // 8 + 1]
     steps = few / few[:, :1] - 1  # from the first row, as a share of it
-    if not np.count_nonzero(np.einsum("rnj,rnj->rj", steps, steps) < few.shape[1] / 70):
+    far = np.einsum("rnj,rnj->rj", steps, steps) < few.shape[1] * 0.12**2  # typically under 12%
+    if not np.count_nonzero(far):
         return np.zeros((rounds, 1, d))
-    ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)
+    ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)  # wide rows are dear to sort
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
 
 

@@ -36,8 +36,9 @@ def to_floats(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.f
 def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
     """Clear nearly all data in one quick look, which no NaN or huge number can hide from.
 
-    A dot product is quickest. But past 10,000 numbers it wakes BLAS's threads, which then keep the
-    other cores busy for a while. That only pays for a large array.
+    The look is at the extremes, or at the sum of squares, which is quicker. But past 10,000 numbers
+    that sum wakes BLAS's threads, which stay busy for a while and slow down a k-d tree's. So it is
+    kept for small arrays of floats, and for those large enough to repay the threads.
     """
     if values.dtype.kind != "f" or 10_000 < values.size < 200_000:
         return -EXACT_INTEGERS < float(values.min()) <= float(values.max()) < EXACT_INTEGERS

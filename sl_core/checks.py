@@ -47,7 +47,7 @@ def as_matrix(X: ArrayLike, name: str = "X", lazy: bool = False) -> Floats:
 def check_finite(X: Any, sums: Floats, weights: Floats | float = 1.0) -> None:
     """Finish a lazy check of X, given weighted sums that between them take in every cell.
 
-    A NaN or an infinity would show in them, unless its weight is 0. Only then is X looked at.
+    Finite sums with no weight of 0 can hide no NaN or infinity. Otherwise X is checked in full.
     """
     if _is_left_unchecked(X) and not (np.isfinite(sums).all() and np.all(weights)):
         as_matrix(X)

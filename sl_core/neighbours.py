@@ -119,8 +119,9 @@ class KNeighborsClassifier(KNeighbors, Classifier):
     def _winners(self, Q: Floats, rows: Rows) -> Rows:
         votes = self._votes(rows)
         winners = votes.argmax(axis=1)
-        (tied,) = (winners + votes[:, ::-1].argmax(axis=1) < votes.shape[1] - 1).nonzero()
-        if tied.size:  # the first class with the most votes is not also the last
+        last_winners = votes.shape[1] - 1 - votes[:, ::-1].argmax(axis=1)
+        (tied,) = (winners != last_winners).nonzero()  # of equal votes, argmax takes the first
+        if tied.size:
             leading = votes == votes.max(axis=1, keepdims=True)
             voters = self._y[nearest(self._search.X, Q[tied], rows[tied], rows.shape[1])[1]]
             first = leading[tied[:, None], voters].argmax(axis=1)

@@ -20,9 +20,9 @@ class PolynomialRegression(Regressor):
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the
-    least norm in the moved $x$. Predictions are right to about $10^{-15}$ of the polynomial's
-    largest value over the range of X, which matters only for a curve that swings enormously
-    between its examples, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
+    least norm in the moved $x$. At the examples, predictions are right to about $10^{-15}$ of the
+    polynomial's largest value over the range of X. That matters only for a curve that swings
+    enormously between them, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
 
     ```python
     import sl_core as sl

@@ -31,14 +31,14 @@ def fold_errors(
 def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats | None:
     """Leave out a fold as `leave_one_out.py` does a row. Return the sums of squared residuals.
 
-    With M = I − H, the residuals r on the fold solve Mr = My, in the fold's rows and columns alone.
+    With M = I − H, the residuals r on the fold F solve M[F, F] r = (My)[F].
     Apart from the intercept's direction, M is a multiple of (XXᵀ + αI)⁻¹.
     """
     (W,), (smallest,) = equations.invert(alpha)
     if not smallest >= SAFE:
         return None
     W = W / np.abs(W).max()
-    W -= W @ equations.share.T
+    W -= W @ equations.share.T  # takes out the intercept's direction
     errors, z = [], W @ equations.y[0]
     for rows in folds:
         V = W[:, rows[rows >= 0]]  # M = WᵀW

@@ -3,6 +3,7 @@
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
 ((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier. `_tall`,
 `_wide` and `small.py` are fast paths, which return None unless sure of about nine digits.
+In a nearly exact fit, every method is limited by the rounding of y instead.
 """
 
 import numpy as np

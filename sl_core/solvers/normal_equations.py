@@ -80,7 +80,7 @@ class Wide:
         self.spectrum: tuple[Floats, Floats] | None = None  # eigenvalues and vectors, once known
 
     def invert(self, alpha: float) -> tuple[Floats, Floats]:
-        """Return W such that WᵀW inverts XXᵀ + αI, and a lower bound on its scaled eigenvalues."""
+        """Return W such that WᵀW inverts `gram` + αI, and the bound on λ of `cholesky.py`."""
         if self.spectrum is None:  # raising that eigenvalue added 1/N of the largest square
             return invert(self.gram, alpha, self.largest * (1 + self.share))
         values, U = self.spectrum[0] + alpha, self.spectrum[1]

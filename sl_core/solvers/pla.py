@@ -93,10 +93,13 @@ def _update(w: Floats, x: Floats, y: float) -> None:
 
 
 def _few_rows(A: Floats, w: Floats) -> Iterator[int]:
-    """Make the cyclic rule's updates to w, and yield their rows, in three NumPy calls for each."""
+    """Make the cyclic rule's updates to w, and yield their rows, in three NumPy calls for each.
+
+    The mistakes are marked in a string with one byte to a row, which Python searches quickly.
+    """
     n, zero = -1, np.zeros(())
     while True in (wrong := (A.dot(w) <= zero).tobytes()):
-        n = (wrong + wrong).find(True, n + 1) % len(A)
+        n = (wrong + wrong).find(True, n + 1) % len(A)  # doubled, so the search goes round
         w += A[n]
         yield n
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
-from sl_core.cells import is_ordinary
 from sl_core.checks import Floats
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, monomials, substitute
@@ -34,19 +33,20 @@ class Polynomial:
             predictions[:, rows] = self.plane.predict(Z)
         return predictions
 
-    @np.errstate(over="ignore", invalid="ignore")
     def _horner(self, X: Floats) -> Floats | None:
         """The fast path for one input and no offsets: b + u(w₁ + u(w₂ + …)) needs no powers."""
         if X.shape[-1] > 1 or np.count_nonzero(self.plane.origin):
             return None
         u = X[..., 0] - self.centre[:, 0]
         u /= self.unit[:, 0]
+        if not max(-u.min(), u.max()) < 1e300 ** (1 / (self.degree + 1)):
+            return None  # the plain method refuses a power that overflows
         values = np.zeros_like(u)
         for w in self.plane.w.T[::-1, :, None]:
             values += w
             values *= u
         values += self.plane.height[:, None]
-        return values if is_ordinary(values) else None
+        return values
 
     @cached_property
     @np.errstate(over="ignore", invalid="ignore")

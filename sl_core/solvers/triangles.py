@@ -39,7 +39,7 @@ def _by_products(parts: Callable[[], Iterator[Floats]]) -> Floats | None:
 
     Scale the columns of A to length 1. A combination of them that is under 1e-8 long is lost in
     the rounding of AᵀA, but the eigenvectors V still point to it. In AV it is a column of its own,
-    so a second pass, for the short columns only, measures it well.
+    so a second pass measures it well. Only short columns, with a square under ACCURATE, need that.
     """
     gram, size = _scaled(np.asarray(sum(map(gram_of, parts()))))
     if not ((size > 1e-100) & (size < 1e100)).all():

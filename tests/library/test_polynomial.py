@@ -77,3 +77,6 @@ def test_a_prediction_whose_powers_overflow_is_refused():
     assert_allclose(model.predict([[1e30]]), [1e90])
     with pytest.raises(ValueError, match="power 3 is too large"):
         model.predict([[0], [1e200]])
+    flat = sl.PolynomialRegression(2, alpha=1e300).fit([[0], [1], [2]], [0, 1e-30, 3e-30])
+    with pytest.raises(ValueError, match="power 2 is too large"):
+        flat.predict([[1e200]])  # its weights have underflowed to 0
