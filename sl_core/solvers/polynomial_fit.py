@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
@@ -70,9 +69,10 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     X = np.ascontiguousarray(X.mT).mT  # what follows is quicker with each column in one piece
     low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
     in_range = np.maximum(-low, high).max(axis=(1, 2)) < 1e300 ** (1 / degree)
-    if count > N and in_range.all():  # many fit equally well, and none better than exactly
-        plain, as_good = _least_norm(X, y, degree, best=0.0)
-        if as_good.all():
+    tried = None
+    if count > N and in_range.all():  # every round has ties, and no fit is better than exact
+        tried = plain, misfit = _least_norm(X, y, degree)
+        if (misfit <= 0).all():
             return _plain(X, degree, plain)
 
     centre, unit = low / 2 + high / 2, np.where(high > low, high / 2 - low / 2, 1.0)
@@ -80,7 +80,8 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     moved = Polynomial(degree, centre, unit, plane)
     (tied,) = ((plane.rank < count - 1) & in_range).nonzero()
     if len(tied):
-        plain, as_good = _least_norm(X[tied], y[tied], degree, _misfit(moved, X, y)[tied])
+        plain, misfit = tried or _least_norm(X[tied], y[tied], degree)
+        as_good = misfit <= _misfit(moved, X, y)[tied]
         chosen = tied[as_good]
         centre[chosen], unit[chosen] = 0, 1
         for ours, theirs in zip(plane, plain, strict=True):
@@ -97,17 +98,15 @@ def _features(X: Floats, degree: int) -> Floats:
     return monomials(X, degree)[..., min(degree, 1) :]
 
 
-def _least_norm(
-    X: Floats, y: Floats, degree: int, best: Floats | float
-) -> tuple[Planes, NDArray[np.bool_]]:
-    """Fit the plain powers, and say in which rounds they reach the best misfit.
+def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:
+    """Fit the plain powers. Return that fit, and its misfit less an allowance for rounding.
 
     The least norm only breaks ties. It must not cost the fit, as it would where rounding has made
     the plain powers dependent.
     """
     Z = _features(X, degree)
     plane, rounding = least_squares(Z, y, 0), 1e4 * EPSILON * np.abs(y).max(axis=1)
-    return plane, _misfit(plane, Z, y) <= best + 1e-7 * np.ptp(y, axis=1) + rounding
+    return plane, _misfit(plane, Z, y) - 1e-7 * np.ptp(y, axis=1) - rounding
 
 
 def _misfit(fit: Polynomial | Planes, X: Floats, y: Floats) -> Floats:

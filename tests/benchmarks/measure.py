@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 PATIENCE = 0.2  # seconds for which each job is repeated
+REST = 0.15  # a job's idle threads spin for about 0.1 s, which would slow down the next job
 
 clock = time.perf_counter
 pattern = ""
@@ -41,6 +42,7 @@ def best_times(*jobs):
     times = [[] for _ in jobs]
     for turn in range(1, 4):
         for job, taken in zip(jobs, times, strict=True):
+            time.sleep(REST if len(jobs) > 1 else 0)
             while sum(taken) < PATIENCE * turn / 3 or (len(taken) < turn and sum(taken) < 1):
                 started = clock()
                 job()
