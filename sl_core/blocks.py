@@ -41,7 +41,8 @@ def measured_from(origin: Floats, X: Floats) -> Floats:
     """Return X − origin in double precision, without a copy where X is that already."""
     if not np.count_nonzero(origin):
         return X.astype(np.float64, copy=False)
-    if not X.flags.c_contiguous or X.shape[:-2] not in [(), origin.shape[:-2]]:
+    short_rows = X.flags.c_contiguous and X.shape[-1] <= 64
+    if not short_rows or X.shape[:-2] not in [(), origin.shape[:-2]]:
         return X - origin
     Z = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction is quicker than one to a row
     return np.subtract(X, Z, out=Z)
