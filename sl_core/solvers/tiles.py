@@ -91,11 +91,13 @@ class TiledScreen:
 
 def _within(most: Rough, S: Rough, least: Rough) -> Pairs:
     """Return the pairs in a tile S that are within their cutoff, given the least of each group."""
-    M = len(most)
     close = np.flatnonzero(least <= most)  # only these groups need a closer look
-    inside = np.flatnonzero(S.reshape(-1, least.size).take(close, axis=1) <= most[close % M])
-    cells = inside // len(close) * least.size + close[inside % len(close)]
-    return cells % M, cells // M, S.take(cells)
+    group, query = np.divmod(close, len(most))
+    rough = S.reshape(-1, least.size).take(close, axis=1)  # a column to a group, a row to a member
+    inside = np.flatnonzero(rough <= most.take(query))
+    member = inside // len(close)
+    which = inside - member * len(close)
+    return query.take(which), member * len(least) + group.take(which), rough.take(inside)
 
 
 def _prune(found: list[Pairs], most: Rough) -> Pairs:

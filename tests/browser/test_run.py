@@ -54,6 +54,16 @@ def test_a_run_replaces_the_output_and_reset_brings_it_back(scratch):
     expect(scratch.button("Run")).to_be_focused()
 
 
+def test_the_browsers_lapack_takes_the_infinite_border_of_the_fast_path(scratch):
+    code = (
+        "import numpy as np\nfrom sl_core.solvers.small import small_fits\n"
+        "X = np.random.default_rng(0).normal(size=(1, 99, 30))\n"
+        "print(small_fits(X, X.sum(axis=2), [0.0]).v.sum().round(9))"
+    )
+    assert scratch.run(code) == "Done."
+    expect(scratch.output).to_have_text(["30.0"])
+
+
 def test_earlier_blocks_run_first_with_their_edits(page):
     block(page, "first").write("slope = 5\nprint('steep')")
     assert block(page, "last").run() == "Done, but an assert failed in an earlier block."
