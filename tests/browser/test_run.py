@@ -58,7 +58,7 @@ def test_the_browsers_lapack_takes_the_infinite_border_of_the_fast_path(scratch)
     code = (
         "import numpy as np\nfrom sl_core.solvers.small import small_fits\n"
         "X = np.random.default_rng(0).normal(size=(1, 99, 30))\n"
-        "print(small_fits(X, X.sum(axis=2), [0.0]).v.sum().round(9))"
+        "print(small_fits(X, X.sum(axis=2), [0.0]).plane(0).w.sum().round(9))"
     )
     assert scratch.run(code) == "Done."
     expect(scratch.output).to_have_text(["30.0"])
