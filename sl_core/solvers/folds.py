@@ -14,17 +14,18 @@ def fold_errors(
 ) -> Floats | None:
     """Return each fold's mean squared error, or None unless sure of nine digits of their mean."""
     sizes, (N, d) = np.bincount(fold_of), X.shape
+    wide = d >= N
+    if not wide and (d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK)):
+        return None
     origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
     targets = y - y.mean() if intercept else y
     real = np.arange(sizes.max()) < sizes[:, None]
     folds = np.full(real.shape, -1)  # the rows of each fold. A short one is filled up with −1
     folds[real] = fold_of.argsort(kind="stable")
-    if d >= N:
+    if wide:
         errors = _wide(Wide(X[None], targets[None], intercept, origin), folds, alpha)
-    elif d < N - sizes.max() and len(sizes) * d * d <= max(X.size, CHUNK):
-        errors = _tall(_products(X, targets, folds, origin, intercept), alpha, intercept)
     else:
-        return None
+        errors = _tall(_products(X, targets, folds, origin, intercept), alpha, intercept)
     return None if errors is None else errors / sizes
 
 

@@ -100,7 +100,7 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
     mu, V = np.linalg.eigh(whiten @ whiten.T)
     if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
         return None
-    B, F = V.T @ whiten, 1 / (1 + (alphas - least)[:, None] * mu)
+    B, F = V.T @ whiten, 1 / (1 + np.outer(alphas - least, mu))
     weights, y = F * (B @ equations.moment[0]).T, equations.y[0]
     total, centre = np.zeros(len(alphas)), B @ equations.mean[0].T
     for rows in equations.blocks:  # each example is a column here
