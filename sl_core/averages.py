@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sl_core.cells import sum_of_squares
 from sl_core.checks import Floats
 
 FEW = 5  # this many values are "a few"
@@ -96,7 +97,7 @@ class Average:
 def norm(values: Floats) -> float:
     """Return the root of the sum of squares, even where the squares would overflow or vanish."""
     top = float(np.abs(values).max())
-    return top and top * float(np.linalg.norm(values / top))
+    return top and top * math.sqrt(sum_of_squares(values / top))
 
 
 def warn_dominated(finding: str, remedy: str) -> None:

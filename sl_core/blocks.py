@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sl_core.checks import Floats
+from sl_core.cores import SHARED, side_by_side
 
 BLOCK = 2**16  # this many floats stay in the processor's cache
 CHUNK = 2**17  # the numbers in the largest array of a chunk of an experiment's rounds
@@ -19,6 +20,16 @@ def blocks(n: int, size: int) -> Iterator[slice]:
 def row_blocks(N: int, width: int, least: int = 64) -> Iterator[slice]:
     """Cut N rows of `width` numbers into slices that fit the cache, of at least `least` rows."""
     return blocks(N, max(BLOCK // max(width, 1), least))
+
+
+def copy_of(X: Floats) -> Floats:
+    """Return a copy of a table. A large one is mostly a wait for memory, so the cores share it."""
+    if X.size < 32 * BLOCK:
+        return X.copy()
+    copy = np.empty(X.shape)
+    parts = blocks(len(X), 16 * BLOCK // X.shape[1])
+    side_by_side(lambda rows: np.copyto(copy[rows], X[rows]), parts)
+    return copy
 
 
 def choose_origin(X: Floats) -> Floats:
@@ -42,10 +53,18 @@ def measured_from(origin: Floats, X: Floats) -> Floats:
     if not np.count_nonzero(origin):
         return X.astype(np.float64, copy=False)
     short_rows = X.flags.c_contiguous and X.shape[-1] <= 64
-    if not short_rows or X.shape[:-2] not in [(), origin.shape[:-2]]:
+    if not short_rows:
         return X - origin
     Z = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction is quicker than one to a row
-    return np.subtract(X, Z, out=Z)
+    return np.subtract(X, Z, out=Z if Z.shape == X.shape else None)
+
+
+def product(A: Floats, B: Floats) -> Floats:
+    """Return AB. If B is small, take so few rows of A at once that BLAS's threads sleep on."""
+    out = np.empty((len(A), B.shape[1]))
+    for rows in blocks(len(A), SHARED // B.size if B.size < BLOCK else len(A)):
+        np.matmul(A[rows], B, out=out[rows])
+    return out
 
 
 def gram_of(Z: Floats) -> Floats:
@@ -57,5 +76,9 @@ def augment(X: Floats, y: Floats, origin: Floats, intercept: bool) -> Floats:
     """Return the table [1, X − origin, y]. Without an intercept there is no 1."""
     first = int(intercept)
     A = np.empty((*y.shape, first + X.shape[-1] + 1))
-    A[..., :first], A[..., first:-1], A[..., -1] = 1, measured_from(origin, X), y
+    A[..., :first], A[..., first:-1], A[..., -1] = 1, X, y
+    if np.count_nonzero(origin):
+        shift = np.zeros((len(origin), 1, A.shape[-1]))
+        shift[..., first:-1] = origin
+        A -= shift.repeat(A.shape[-2], axis=1)  # as in `measured_from`
     return A

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sl_core.cores import side_by_side
+
 EXACT_INTEGERS = 2.0**53  # a float64 holds every integer below this
 NOT_REAL = {np.datetime64, np.timedelta64, np.complex64, np.complex128}  # yet NumPy would cast them
 
@@ -34,16 +36,23 @@ def to_floats(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.f
 
 
 def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
-    """Clear nearly all data in one quick look, which no NaN or huge number can hide from.
-
-    The look is at the extremes, or at the sum of squares, which is quicker. But past 10,000 numbers
-    that sum wakes BLAS's threads, which stay busy for a while and slow down a k-d tree's. So it is
-    kept for small arrays of floats, and for those large enough to repay the threads.
-    """
-    if values.dtype.kind != "f" or 10_000 < values.size < 200_000:
+    """Clear nearly all data in one quick look, which no NaN or huge number can hide from."""
+    if values.dtype.kind != "f":
         return -EXACT_INTEGERS < float(values.min()) <= float(values.max()) < EXACT_INTEGERS
+    return sum_of_squares(values) < EXACT_INTEGERS**2
+
+
+def sum_of_squares(values: NDArray[np.number[Any]]) -> float:
+    """Add up all the squares. One long dot product would wake BLAS's threads: see `cores.py`."""
     flat = values.ravel(order="K")
-    return float(np.vdot(flat, flat)) < EXACT_INTEGERS**2
+    if flat.size <= 10_000:
+        return float(np.vdot(flat, flat))
+    over = flat.size % 2000
+    rest, rows = flat[:over], flat[over:].reshape(-1, 2000)
+    parts = [rows[start : start + 512] for start in range(0, len(rows), 512)]
+    with np.errstate(all="ignore"):
+        sums = side_by_side(lambda part: np.vecdot(part, part).sum(), parts)
+        return float(sum(sums, np.vdot(rest, rest)))
 
 
 def _convert(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.float64]:

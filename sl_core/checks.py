@@ -44,7 +44,7 @@ def as_matrix(X: ArrayLike, name: str = "X", lazy: bool = False) -> Floats:
     return to_floats(cells, X, name)
 
 
-def check_finite(X: Any, sums: Floats, weights: Floats | float = 1.0) -> None:
+def check_finite(X: Any, sums: Floats | float, weights: Floats | float = 1.0) -> None:
     """Finish a lazy check of X, given weighted sums that between them take in every cell.
 
     Finite sums with no weight of 0 can hide no NaN or infinity. Otherwise X is checked in full.
@@ -90,12 +90,12 @@ def as_classes(y: ArrayLike, name: str = "y") -> tuple[Labels, NDArray[np.intp]]
     return classes, classes.searchsorted(labels)
 
 
-def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, Labels]:
+def as_two_classes(X: ArrayLike, y: ArrayLike, lazy: bool = False) -> tuple[Floats, Floats, Labels]:
     """Return X, the labels as ±1, and the sorted classes, of which the second is positive.
 
     A class on its own is negative if it is called −1, 0 or False, and otherwise positive.
     """
-    inputs, labels = as_matrix(X), as_labels(y)
+    inputs, labels = as_matrix(X, lazy=lazy).astype(np.float64, copy=False), as_labels(y)
     check_same_length(X=inputs, y=labels)
     classes = _classes(labels, "y")
     if len(classes) > 2:

@@ -181,7 +181,8 @@ class _Fits:
         Z = self.sums - np.outer(counts, mean)
         Z /= scale[:, None]
         Z *= np.sqrt(w)  # now C is about ZᵀZ
-        second_order = norm(Z @ Z.T) * math.sqrt(2 / (R * (R - 1)))
+        bands = Z.reshape(-1, math.gcd(len(Z), 20), len(w))  # for ZZᵀ in blocks: see cores.py
+        second_order = norm(bands[:, None] @ bands.mT.copy()) * math.sqrt(2 / (R * (R - 1)))
         bias = 2 * norm(Z @ (np.sqrt(w) * gap))
         spreads = self.group_squares - 2 * self.sums @ (w * mean)  # about the mean, plus a constant
         variance = norm((spreads - counts * np.sum(spreads / R)) / scale) * R / (R - 1)

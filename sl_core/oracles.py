@@ -52,7 +52,7 @@ class Oracle:
         """Return n independent examples, as X of shape (n, d) and y of shape (n,)."""
         rng = np.random.default_rng(random_state)
         X = self.inputs.sample(n, rng)
-        return X, self._observe(self._truth(X), rng)
+        return X, self._observe(self._truth(X), self._chance(len(X), rng))
 
     def risk(self, model: Any, n: int = 100_000, random_state: Seed = None) -> Estimate:
         r"""Return the ideal risk $E_\text{out}(h)$, with its standard error.
@@ -102,8 +102,12 @@ class Oracle:
         """Return what fixes the distribution of y at each input: here, its mean."""
         return evaluate(self._function, X, "target(X)")
 
-    def _observe(self, truth: Floats, rng: np.random.Generator) -> Labels:
-        return truth + self.noise * rng.standard_normal(truth.shape) if self.noise else truth
+    def _chance(self, n: int, rng: np.random.Generator) -> Floats:
+        """Draw the part that chance plays in n examples, for `_observe`: here, the noise."""
+        return self.noise * rng.standard_normal(n) if self.noise else np.zeros(n)
+
+    def _observe(self, truth: Floats, chance: Floats) -> Labels:
+        return truth + chance
 
     def _expected_loss(self, predictions: Floats, truth: Floats) -> Floats:
         """Return the loss at each input, averaged over y, less the constant `noise**2`."""
@@ -174,8 +178,11 @@ class ClassificationOracle(Oracle):
             raise ValueError(f"probability(X) gave {outside[0]}. Return values from 0 to 1.")
         return p
 
-    def _observe(self, truth: Floats, rng: np.random.Generator) -> Labels:
-        return np.where(rng.random(truth.shape) < truth, 1, -1)
+    def _chance(self, n: int, rng: np.random.Generator) -> Floats:
+        return rng.random(n)
+
+    def _observe(self, truth: Floats, chance: Floats) -> Labels:
+        return np.where(chance < truth, 1, -1)
 
     def _expected_loss(self, predictions: Floats, truth: Floats) -> Floats:
         return np.abs((predictions > 0) - truth)  # 1 - p if h says +1, and p if it says -1

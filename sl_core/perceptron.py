@@ -129,7 +129,7 @@ class Perceptron(LinearClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Run PLA until no mistake is left, or for `max_updates` updates."""
-        inputs, signs, classes = as_two_classes(X, y)
+        inputs, signs, classes = as_two_classes(X, y, lazy=self.rule == "cyclic")
         ((updates, (_, w)),) = deque(enumerate(self._run(inputs, signs), start=1), maxlen=1)
         converged = updates < self.max_updates or not mistakes(inputs, signs, w).size
         if not converged:

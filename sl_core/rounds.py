@@ -6,6 +6,8 @@ import numpy as np
 
 from sl_core.blocks import CHUNK, blocks
 from sl_core.checks import Floats, Labels
+from sl_core.cores import ahead
+from sl_core.inputs import Gaussian, Uniform
 from sl_core.oracles import Oracle
 
 INPUTS, NOISE, MODELS, TESTS = range(4)  # the independent random streams of an experiment
@@ -25,8 +27,12 @@ def data_sets(
     stream each, so that a round's data do not depend on how the rounds are chunked.
     """
     inputs, noise, d = stream(seed, INPUTS), stream(seed, NOISE), oracle.inputs.d
-    for chunk in blocks(rounds, CHUNK // max(n * d, queries)):
-        size = chunk.stop - chunk.start
-        X = oracle.inputs.sample(size * n, inputs)
-        y = oracle._observe(oracle._truth(X), noise)
-        yield X.reshape(size, n, d), y.reshape(size, n)
+
+    def draw(chunk: slice) -> tuple[Floats, Floats]:
+        N = (chunk.stop - chunk.start) * n
+        return oracle.inputs.sample(N, inputs), oracle._chance(N, noise)
+
+    ours = type(oracle.inputs) in (Uniform, Gaussian)  # other people's code stays on their thread
+    for X, chance in (ahead if ours else map)(draw, blocks(rounds, CHUNK // max(n * d, queries))):
+        y = oracle._observe(oracle._truth(X), chance)
+        yield X.reshape(-1, n, d), y.reshape(-1, n)

@@ -8,11 +8,13 @@ In a nearly exact fit, every method is limited by the rounding of y instead.
 
 import numpy as np
 
+from sl_core.blocks import measured_from
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
 from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.normal_equations import Tall, Wide
 from sl_core.solvers.orthogonal import factorise, ridge_factor
+from sl_core.solvers.passes import sum_over_rows
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
 
@@ -100,19 +102,23 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
     mu, V = np.linalg.eigh(whiten @ whiten.T)
     if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
         return None
-    B, F = V.T @ whiten, 1 / (1 + np.outer(alphas - least, mu))
-    weights, y = F * (B @ equations.moment[0]).T, equations.y[0]
-    total, centre = np.zeros(len(alphas)), B @ equations.mean[0].T
-    for rows in equations.blocks:  # each example is a column here
-        U = B @ equations.moved(rows)[0].T
+    B, F = (whiten.T @ V).T, 1 / (1 + np.outer(alphas - least, mu))
+    weights, centre = F * (B @ equations.moment[0]).T, B @ equations.mean[0].T
+    _, N, d = equations.X.shape
+
+    def sums(X: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return the squared left-out residuals, and whether any row is too near leverage 1."""
+        U = B @ measured_from(equations.origin, X).mT  # each example is a column here
         U -= centre
-        residuals = weights @ U - y[rows]
-        slack = 1 - 1 / len(y) - F @ np.square(U, out=U)
-        if slack.min() * smallest < SAFE / 10:
-            return None
+        residuals = weights @ U - y[:, None]
+        slack = 1 - 1 / N - F @ np.square(U, out=U)
         residuals /= slack
-        total += np.vecdot(residuals, residuals)
-    return total / len(y)
+        return np.vecdot(residuals, residuals), 1.0 * (
+            slack.min(axis=(1, 2)) * smallest < SAFE / 10
+        )
+
+    (total,), (unsafe,) = sum_over_rows(sums, equations.X, equations.y, max(d, len(alphas)))
+    return None if unsafe else total / N
 
 
 def _wide(equations: Wide, alphas: Floats) -> Floats | None:

@@ -5,12 +5,15 @@ trusted. It uses up the matrix, so call it once. Every array has a first axis of
 data set. With an intercept, centre y.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import gram_of, measured_from, row_blocks
+from sl_core.blocks import gram_of, measured_from
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import ACCURATE, USABLE, invert
+from sl_core.solvers.passes import sum_over_rows
 
 
 class Tall:
@@ -19,12 +22,7 @@ class Tall:
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
         self.X, self.y, self.origin = X, y, origin
         _, N, d = X.shape
-        first, *others = self.blocks = list(row_blocks(N, d, least=4096))
-        edge, self.gram = totals = self._products(first)
-        for rows in others:
-            for total, part in zip(totals, self._products(rows), strict=True):
-                total += part
-        sums, self.moment = edge[:, :1], edge[:, 1:].mT
+        sums, self.moment, self.gram = sum_over_rows(self._products, X, y, d)
         self.squares = self.gram.diagonal(0, 1, 2).copy()
         self.mean = sums * (intercept / N)
         self.gram -= sums.mT * self.mean
@@ -39,24 +37,20 @@ class Tall:
         W, smallest = invert(self.gram, alpha + self.constant, self.squares)
         w, trusted = W.mT @ (W @ self.moment), smallest >= USABLE
         if np.count_nonzero(trusted & (smallest < ACCURATE)):
-            gradient, offset = -alpha * w, self.mean @ w
-            for rows in self.blocks:
-                Z = self.moved(rows)
-                residuals = self.y[:, rows, None] - (Z @ w - offset)
-                gradient += Z.mT @ residuals - self.mean.mT * residuals.sum(axis=1, keepdims=True)
-            w += W.mT @ (W @ gradient)
+            (gradient,) = sum_over_rows(partial(self._gradient, w), self.X, self.y, w.shape[1])
+            w += W.mT @ (W @ (gradient - alpha * w))
         return w[..., 0], trusted
 
-    def moved(self, rows: slice) -> Floats:
-        """Return some rows of X, measured from the origin."""
-        return measured_from(self.origin, self.X[:, rows])
+    def _products(self, X: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return 1ᵀZ, Zᵀy and ZᵀZ, for some rows Z measured from the origin."""
+        Z = measured_from(self.origin, X)
+        return np.ones((1, Z.shape[1])) @ Z, Z.mT @ y[..., None], gram_of(Z)
 
-    def _products(self, rows: slice) -> tuple[Floats, Floats]:
-        """Return [1, y]ᵀZ and ZᵀZ, for some rows Z."""
-        Z = self.moved(rows)
-        pair = np.empty((len(Z), 2, Z.shape[1]))
-        pair[:, 0], pair[:, 1] = 1, self.y[:, rows]
-        return pair @ Z, gram_of(Z)
+    def _gradient(self, w: Floats, X: Floats, y: Floats) -> tuple[Floats]:
+        """Return Zᵀ times the residuals, for some centred rows Z."""
+        Z = measured_from(self.origin, X)
+        residuals = y[..., None] - (Z @ w - self.mean @ w)
+        return (Z.mT @ residuals - self.mean.mT * residuals.sum(axis=1, keepdims=True),)
 
 
 class Wide:

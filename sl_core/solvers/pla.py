@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.blocks import BLOCK
-from sl_core.checks import Floats, Rows
+from sl_core.checks import Floats, Rows, check_finite
 
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
 Updates: TypeAlias = Iterator[tuple[int, Floats]]
@@ -30,7 +30,8 @@ def cyclic_pla(X: Floats, y: Floats) -> Updates:
     """Update on the next mistake, going round the rows, until none is left."""
     w, n = np.zeros(X.shape[1] + 1), -1
     flat = X.ravel(order="K")
-    if 1e-200 < (squares := np.vdot(flat, flat)) < 1e200:  # then no score needs scaling
+    check_finite(X, squares := float(np.vdot(flat, flat)))
+    if 1e-200 < squares < 1e200:  # then no score needs scaling
         # A small copy saves two calls in three. Among large products that cancel it would lose w0.
         A = signed_rows(X, y) if X.size <= BLOCK and squares < 1e9 else None
         for n in _look_ahead(X, y, A, w) if A is None or A.size > CALL_COST else _few_rows(A, w):

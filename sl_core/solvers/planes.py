@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sl_core.blocks import measured_from, row_blocks
+from sl_core.blocks import measured_from, product, row_blocks
 from sl_core.checks import Floats
+from sl_core.cores import side_by_side
+from sl_core.solvers.passes import tasks, worth_sharing
 
 
 class Planes(NamedTuple):
@@ -18,9 +20,12 @@ class Planes(NamedTuple):
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+        if X.ndim == 2 and len(self.w) == 1 and worth_sharing(X[None], X.shape[1]):
+            return np.hstack(side_by_side(lambda rows: self.predict(X[rows]), tasks(X)))
         if X.ndim == 2 and X.dtype == np.float64 and not np.count_nonzero(self.origin):
             if len(self.w) > X.shape[1]:  # a row of ones then costs less than adding the heights
-                return np.column_stack([self.height, self.w]) @ np.vstack([np.ones(len(X)), X.T])
+                v = np.column_stack([self.height, self.w])
+                return product(v, np.vstack([np.ones(len(X)), X.T]))
             predictions = self.w @ X.T  # one product serves all the rounds
         else:
             predictions = np.empty((len(self.w), X.shape[-2]))

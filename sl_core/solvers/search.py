@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from sl_core.blocks import BLOCK, blocks
+from sl_core.blocks import BLOCK, blocks, copy_of
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.shortlists import Shortlists, Tree, screen
 from sl_core.solvers.tiles import TiledScreen
@@ -74,7 +74,7 @@ class Search:
     """A copy of X, with quick ways to rule out most of its rows as one of the k nearest."""
 
     def __init__(self, X: Floats, k: int) -> None:
-        self.X, self.k = X.copy(), k
+        self.X, self.k = copy_of(X), k
         self.kept = first_copies(self.X, k) if len(X) > FEW_ROWS and repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
         self.tree = Tree(self.pool) if tree_pays(self.pool) else None
@@ -106,7 +106,7 @@ class Search:
         else:
             tiles = TiledScreen(self.pool)
             if d <= 1000:  # beyond that, single precision leaves too much in doubt
-                yield partial(tiles.shortlists, dtype=np.float32, size=1024)
+                yield partial(tiles.shortlists, dtype=np.float32, size=4096)
             yield partial(tiles.shortlists, dtype=np.float64, size=256)
             yield partial(tiles.shortlists, dtype=np.float64, size=16)
         yield self._every_row

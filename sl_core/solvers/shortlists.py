@@ -4,7 +4,6 @@ A shortlist keeps every row that rounding leaves in doubt, so the plain method g
 on it as on all of X. A query that a method cannot help is left out, for the next method to try.
 """
 
-import sys
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -13,10 +12,9 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import BLOCK, blocks, choose_origin, measured_from
 from sl_core.checks import Floats, Rows
+from sl_core.cores import cores
 
 Shortlists: TypeAlias = Iterator[tuple[Rows, Rows]]  # some rows of Q, and rising rows of X for each
-
-THREADS = sys.platform != "emscripten"  # Python in the browser has none
 
 
 def screen(X: Floats, Q: Floats, k: int) -> Shortlists:
@@ -35,23 +33,24 @@ def screen(X: Floats, Q: Floats, k: int) -> Shortlists:
         with np.errstate(all="ignore"):
             R = measured_from(origin, Q[block])
             S = x2 - 2 * (R @ Z.T)  # ‖q‖² is the same for every row
-            most = cutoff(np.sort(S)[:, k - 1], np.vecdot(R, R), d)
+            slope, offset = cutoff(np.vecdot(R, R), d)
+            most = slope * np.sort(S)[:, k - 1] + offset
         yield from by_query(np.flatnonzero(~(most[:, None] < S)), N, k, block)  # NaN rules out none
 
 
-def cutoff(kth: NDArray[Any], q2: Floats, d: int) -> Floats:
-    """Return the most that ‖x‖² − 2x·q can come to for a neighbour, if k rows come to `kth`.
+def cutoff(q2: NDArray[Any], d: int) -> tuple[float, NDArray[Any]]:
+    """Return a and b. If k rows have ‖x‖² − 2x·q ≤ s, no neighbour has more than as + b.
 
     Rounding changes a rough squared distance by less than ε(‖x‖ + ‖q‖)², where ε is d + 8 machine
-    epsilons. Since ‖x‖ ≤ ‖q‖ + D for the true distance D, that is less than 5ε(‖q‖² + D²).
+    epsilons. Since ‖x‖ ≤ ‖q‖ + D for the true distance D, that is less than 5ε(‖q‖² + D²). We allow
+    for it twice: in the k rows, which may truly be further, and in the neighbour.
     """
-    precision = np.finfo(kth.dtype)
+    precision = np.finfo(q2.dtype)
     error = 5 * (d + 8) * float(precision.eps)
     if error > 0.5:
-        return np.full(len(q2), np.inf)
-    slack = error * q2 + d * float(precision.tiny)
-    radius2 = (kth + q2 + slack) / (1 - error)  # the kth neighbour is truly no further than this
-    return radius2 * (1 + error) + slack - q2
+        return 1, np.full_like(q2, np.inf)
+    slope, slack = (1 + error) / (1 - error), error * q2 + d * precision.tiny
+    return slope, (slope - 1) * q2 + (slope + 1) * slack
 
 
 def by_query(pairs: NDArray[np.integer[Any]], N: int, k: int, block: slice) -> Shortlists:
@@ -82,7 +81,7 @@ class Tree:
             again = []
             for block in blocks(len(queries), BLOCK // m):
                 asked = queries[block]
-                workers = -1 if THREADS and len(asked) > 1000 else 1  # −1 means every core
+                workers = cores() if len(asked) > 1000 else 1
                 distances, rows = self.tree.query(Q[asked], m, workers=workers)
                 kth, last = distances[:, k - 1], distances[:, -1]
                 in_range, clear = last < 1e140, last > kth * (1 + 1e-9) + 1e-140

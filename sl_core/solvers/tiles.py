@@ -1,25 +1,24 @@
 """The screen of `shortlists.py` for many rows, whose rough distances would not all fit in memory.
 
-It works them out a tile of rows at a time, and keeps a cutoff for each query that falls as nearer
-rows turn up. Single precision is twice as quick, and the cutoff allows for its rounding too.
+It works them out a tile at a time, and passes each tile through a sieve. Single precision is twice
+as quick, and the sieve's cutoff allows for its rounding too.
 """
 
 import math
-from typing import Any, TypeAlias
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sl_core.blocks import blocks
-from sl_core.checks import Floats, Rows
-from sl_core.solvers.shortlists import Shortlists, by_query, cutoff
+from sl_core.checks import Floats
+from sl_core.cores import SHARED, side_by_side, threads_for_products
+from sl_core.solvers.shortlists import Shortlists, by_query
+from sl_core.solvers.sieve import HUGE, PAIRS, Rough, Sieve
 
-Rough: TypeAlias = NDArray[np.floating[Any]]  # in either precision
-Pairs: TypeAlias = tuple[Rows, Rows, Rough]  # queries, rows of X, and their rough distances
-
-HUGE = 1e30  # squared lengths up to here are safe in single precision
 TILE = 2**19  # the number of distances to work out at once
-PAIRS = 2**16  # the number of shortlisted rows to hold at once
+PANEL = 64  # the most queries in one small product
+NARROW = 200  # with more columns than this, BLAS shares out the products better than we can
 
 
 class TiledScreen:
@@ -33,49 +32,68 @@ class TiledScreen:
         self.X, self.origin = X, np.zeros_like(middle) if centred else middle
         _, exponent = math.frexp(np.abs(sample - self.origin).max() or np.ptp(X, axis=0).max())
         self.scale = 2.0 ** -max(exponent, -1000)
+        self.threads = threads_for_products() if X.shape[1] <= NARROW else 1
 
     def shortlists(self, Q: Floats, k: int, dtype: Any, size: int) -> Shortlists:
         """Screen `size` queries at a time. Fewer is slower, but leaves room for longer lists."""
-        N = len(self.X)
-        for block in blocks(len(Q), min(size, PAIRS // (4 * k), 2 * TILE // Q.shape[1])):
+        N, d = self.X.shape
+        for block in blocks(len(Q), min(size, PAIRS // (4 * k), 2 * TILE // d)):
+            queries = Q[block]
+            shares = self.threads if N * (len(queries) + 4 * d) * (d + 16) > 2**27 else 1
             with np.errstate(all="ignore"):
-                query, row = self._survivors(Q[block], k, dtype)
+                sift = partial(self._sift, *self._panels(queries, dtype), k)
+                sieves = side_by_side(sift, blocks(N, math.ceil(N / shares)))
+                query, row = reduce(Sieve.join, sieves).prune()
             yield from by_query(np.sort(query.astype(np.int64) * N + row), N, k, block)
 
-    def _survivors(self, Q: Floats, k: int, dtype: Any) -> tuple[Rows, Rows]:
-        """Return the pairs (query, row) that cannot be ruled out.
+    def _panels(self, Q: Floats, dtype: Any) -> tuple[Rough, Rough]:
+        """Return equal panels with a column (−2q, 1) to a query, and ‖q‖², which is ∞ for filler.
 
-        The rows are dealt into groups. The best of each are different rows, so the kth best of
-        those is no nearer than the kth neighbour. Whatever is clearly further away is ruled out.
+        A row (x, ‖x‖²) times such a column is ‖x‖² − 2x·q.
         """
-        (N, d), M = self.X.shape, len(Q)
-        groups = min(N, 4 * k + 12)
-        tiles = math.ceil(N / max(TILE // max(M, d), 2 * groups))
-        height = groups * math.ceil(N / tiles / groups)
-        R, tile = np.empty((M, d + 1), dtype), np.empty((height, d + 1), dtype)
-        q2 = self._move(Q, R).astype(float)
+        M, d = Q.shape
+        width = _even_share(M, PANEL, unit=min(M, 16))
+        R = np.zeros((width * math.ceil(M / width), d + 1), dtype)
+        q2 = np.full(len(R), np.inf, dtype)
+        q2[:M] = self._move(Q, R[:M])
         R *= -2
-        R[:, d] = 1  # so (x, ‖x‖²) times a row of R is ‖x‖² − 2x·q
-        S, best = np.empty((height, M), dtype), np.full((groups, M), np.inf, dtype)
-        most = np.where(q2 < HUGE, 10 * HUGE, -np.inf).astype(dtype)  # −∞ gives a query up
-        found, held = [], 0
-        for t in range(tiles):
-            rows = self.X[t::tiles]  # a fair sample of X, even if X is sorted
-            if not self._move(rows, tile[: len(rows)]).max() < HUGE or most.max() == -np.inf:
-                return np.arange(0), np.arange(0)
-            np.matmul(tile[: len(rows)], R.T, out=S[: len(rows)])
-            S[len(rows) :] = np.inf
-            least = S.reshape(-1, groups, M).min(axis=0)
-            np.minimum(best, least, out=best)
-            if (t + 1).bit_count() == 1 or t + 1 == tiles:  # after 1, 2, 4, … tiles, and the last
-                np.fmin(most, cutoff(np.sort(best.T.copy())[:, k - 1], q2, d), out=most)
-            query, place, rough = _within(most, S, least)
-            found.append((query, t + tiles * place, rough))
-            held += len(query)
-            if held > 2 * PAIRS:
-                found = [_prune(found, most)]
-                held = len(found[0][0])
-        return _prune(found, most)[:2]
+        R[:, d] = 1
+        panels = R.reshape(-1, width, d + 1).mT
+        return panels.copy() if self.threads > 1 else panels, q2
+
+    def _sift(self, panels: Rough, q2: Rough, k: int, rows: slice) -> Sieve:
+        """Pass some rows of X through a new sieve."""
+        X, (count, _, width) = self.X[rows], panels.shape
+        N, d = X.shape
+        tallest = min(N, TILE // max(PANEL, 4 * d if self.threads > 1 else d))
+        groups = 32 * math.ceil(min(len(self.X), 4 * k + 12) / 32)
+        layers = 2 ** min(4, (tallest // k).bit_length() // 2)  # about √(tallest / k), up to 16
+        height = _even_share(N, tallest, unit=layers * groups)
+        at_once = _even_share(count, TILE // (height * width))
+        sieve, band = Sieve(q2, k, d, groups), np.zeros((height, d + 1), q2.dtype)
+        space = np.empty(height * at_once * width, q2.dtype)
+        for part in blocks(N, height):
+            n = part.stop - part.start
+            if not self._move(X[part], band[:n]).max() < HUGE or sieve.most.max() == -np.inf:
+                sieve.most[:] = -np.inf
+                break
+            band[n:, d] = np.inf  # rows of filler, which are never near
+            for some in blocks(count, at_once):
+                S = self._multiply(band, panels[some], space).reshape(layers, height // layers, -1)
+                sieve.add(S, rows.start + part.start, slice(some.start * width, some.stop * width))
+        sieve.open_piles()
+        return sieve
+
+    def _multiply(self, band: Rough, panels: Rough, space: Rough) -> Rough:
+        """Return the tile for a band of rows and some panels. With threads, use small products."""
+        count, depth, width = panels.shape
+        S = space[: len(band) * count * width].reshape(len(band), -1)
+        if self.threads == 1:
+            return np.matmul(band, panels.mT.reshape(-1, depth).T, out=S)
+        n = next(n for n in (128, 64, 32) if len(band) % n == 0 and n * depth * PANEL < SHARED)
+        squares = S.reshape(-1, n, count, width).swapaxes(1, 2)
+        np.matmul(band.reshape(-1, 1, n, depth), panels, out=squares)
+        return S
 
     def _move(self, X: Floats, out: Rough) -> Rough:
         """Write each row in the screen's coordinates, then its squared length. Return those."""
@@ -89,23 +107,7 @@ class TiledScreen:
         return np.vecdot(Z, Z, out=out[:, -1])
 
 
-def _within(most: Rough, S: Rough, least: Rough) -> Pairs:
-    """Return the pairs in a tile S that are within their cutoff, given the least of each group."""
-    close = np.flatnonzero(least <= most)  # only these groups need a closer look
-    group, query = np.divmod(close, len(most))
-    rough = S.reshape(-1, least.size).take(close, axis=1)  # a column to a group, a row to a member
-    inside = np.flatnonzero(rough <= most.take(query))
-    member = inside // len(close)
-    which = inside - member * len(close)
-    return query.take(which), member * len(least) + group.take(which), rough.take(inside)
-
-
-def _prune(found: list[Pairs], most: Rough) -> Pairs:
-    """Keep the pairs within the latest cutoff. If too many are, give up the crowded queries."""
-    query, row, rough = map(np.concatenate, zip(*found, strict=True))
-    keep = rough <= most[query]
-    if np.count_nonzero(keep) > PAIRS:
-        crowded = np.bincount(query[keep], minlength=len(most)) > PAIRS / len(most)
-        most[crowded] = -np.inf
-    keep &= most[query] > -np.inf
-    return query[keep], row[keep], rough[keep]
+def _even_share(n: int, most: int, unit: int = 1) -> int:
+    """Return the size, in whole units, that cuts n into even parts of up to about `most`."""
+    parts = math.ceil(n / max(most, unit))
+    return unit * math.ceil(n / parts / unit)

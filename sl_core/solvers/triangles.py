@@ -4,13 +4,15 @@ Every combination of the columns keeps its length, so T poses the same least-squ
 most d + 2 rows. Every array has a first axis of rounds, one to a data set.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from sl_core.blocks import augment, gram_of, row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import ACCURATE
+from sl_core.solvers.passes import sum_over_rows
 
 
 def triangle(A: Floats) -> Floats:
@@ -22,36 +24,37 @@ def compress(X: Floats, y: Floats, centre: Floats, intercept: bool) -> Floats:
     """Return T, working through A a block of rows at a time."""
     rounds, N, d = X.shape
     blocks = list(row_blocks(N, d, least=8 * d))
-
-    def parts() -> Iterator[Floats]:
-        return (augment(X[:, rows], y[:, rows], centre, intercept) for rows in blocks)
-
-    if len(blocks) > 2 and (square := _by_products(parts)) is not None:
+    table = partial(augment, origin=centre, intercept=intercept)
+    if len(blocks) > 2 and (square := _by_products(X, y, table)) is not None:
         return triangle(square)
     T = np.empty((rounds, 0, intercept + d + 1))
-    for A in parts():
-        T = triangle(np.concatenate([T, A], axis=1))
+    for rows in blocks:
+        T = triangle(np.concatenate([T, table(X[:, rows], y[:, rows])], axis=1))
     return T
 
 
-def _by_products(parts: Callable[[], Iterator[Floats]]) -> Floats | None:
+def _by_products(X: Floats, y: Floats, table: Callable[[Floats, Floats], Floats]) -> Floats | None:
     """The fast path for many rows: return S with SᵀS = AᵀA, or None if a square is out of range.
 
     Scale the columns of A to length 1. A combination of them that is under 1e-8 long is lost in
     the rounding of AᵀA, but the eigenvectors V still point to it. In AV it is a column of its own,
     so a second pass measures it well. Only short columns, with a square under ACCURATE, need that.
     """
-    gram, size = _scaled(np.asarray(sum(map(gram_of, parts()))))
+    width = X.shape[2] + 2
+    gram, size = _scaled(*sum_over_rows(lambda X, y: [gram_of(table(X, y))], X, y, width))
     if not ((size > 1e-100) & (size < 1e100)).all():
         return None
     squares, V = np.linalg.eigh(gram)
     gram = squares[:, None] * np.eye(squares.shape[1])  # that of AV, whose lower triangle we mend
     short, directions = np.count_nonzero(squares < ACCURATE, axis=1).max(), V / size.mT
-    gram[..., :short] = 0
-    for A in parts():
+
+    def sums(X: Floats, y: Floats) -> tuple[Floats, Floats]:
+        A = table(X, y)
         B = A @ directions[..., :short]
-        gram[:, :short, :short] += gram_of(B)
-        gram[:, short:, :short] += directions[..., short:].mT @ (A.mT @ B)
+        return gram_of(B), A.mT @ B
+
+    gram[:, :short, :short], across = sum_over_rows(sums, X, y, width)
+    gram[:, short:, :short] = directions[..., short:].mT @ across
     gram, new_size = _scaled(gram)
     squares, U = np.linalg.eigh(gram)
     return (np.sqrt(squares.clip(0))[..., None] * U.mT * new_size) @ V.mT * size

@@ -1,0 +1,55 @@
+"""One pass over many rows, a block at a time. X has shape (rounds, N, d) and y (rounds, N)."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from sl_core.blocks import BLOCK, row_blocks
+from sl_core.checks import Floats
+from sl_core.cores import SHARED, side_by_side, threads_for_products
+
+Sums = Callable[[Floats, Floats], Sequence[Floats]]  # from some rows of X and y, sums by round
+
+
+def sum_over_rows(sums: Sums, X: Floats, y: Floats, width: int) -> Sequence[Floats]:
+    """Return `sums(X, y)`, whose products have at most `width` columns on either side."""
+    if worth_sharing(X, width):
+        return _add(_shared(sums, X[0], y[0], min(256, SHARED // (width * (width + 1)))))
+    _, N, d = X.shape
+    return _add(sums(X[:, rows], y[:, rows]) for rows in row_blocks(N, d, least=4096))
+
+
+def worth_sharing(X: Floats, width: int) -> bool:
+    """Say whether X is one large data set, of a width at which our threads beat BLAS's."""
+    large = X.size > SHARED and len(X) == 1
+    return large and 8 <= X.shape[2] <= width <= 64 and threads_for_products() > 1
+
+
+def tasks(X: Floats, piece: int = 1) -> list[slice]:
+    """Cut the rows of a table into tasks of whole pieces, and a last one for what is left over.
+
+    Long tasks are quicker, but may be copied, so the threads hold about a tenth of X between them.
+    """
+    N, d = X.shape
+    cells = min(max(X.size // (10 * threads_for_products()), BLOCK), 4 * BLOCK)
+    size = cells // (d * piece) * piece
+    ends = sorted({*range(0, N, size), N - N % piece, N})
+    return list(map(slice, ends, ends[1:]))
+
+
+def _shared(sums: Sums, X: Floats, y: Floats, piece: int) -> list[Sequence[Floats]]:
+    """Stack short pieces as if they were rounds, so that one call makes many small products."""
+
+    def task(rows: slice) -> Sequence[Floats]:
+        n = min(piece, rows.stop - rows.start)
+        parts = sums(X[rows].reshape(-1, n, X.shape[1]), y[rows].reshape(-1, n))
+        return [part.sum(axis=0, keepdims=True) for part in parts]
+
+    return side_by_side(task, tasks(X, piece))
+
+
+def _add(parts: Iterable[Sequence[Floats]]) -> Sequence[Floats]:
+    """Add in order, so that the rounding does not depend on which thread came first."""
+    totals = next(parts := iter(parts))
+    for more in parts:
+        for total, part in zip(totals, more, strict=True):
+            total += part
+    return totals
