@@ -19,8 +19,8 @@ def sum_over_rows(sums: Sums, X: Floats, y: Floats, width: int) -> Sequence[Floa
 
 def worth_sharing(X: Floats, width: int) -> bool:
     """Say whether X is one large data set, of a width at which our threads beat BLAS's."""
-    large = X.size > SHARED and len(X) == 1
-    return large and 8 <= X.shape[2] <= width <= 64 and threads_for_products() > 1
+    large = X.size > SHARED and X.size * width > 2**24
+    return large and len(X) == 1 and width <= 64 and threads_for_products() > 1
 
 
 def tasks(X: Floats, piece: int = 1) -> list[slice]:

@@ -105,8 +105,7 @@ class Search:
             yield partial(screen, self.pool)
         else:
             tiles = TiledScreen(self.pool)
-            if d <= 1000:  # beyond that, single precision leaves too much in doubt
-                yield partial(tiles.shortlists, dtype=np.float32, size=4096)
+            yield partial(tiles.shortlists, dtype=np.float32, size=4096)
             yield partial(tiles.shortlists, dtype=np.float64, size=256)
             yield partial(tiles.shortlists, dtype=np.float64, size=16)
         yield self._every_row

@@ -45,7 +45,7 @@ class Sieve:
         self.piles.append((close, rough, (first_row, queries.start, *least.shape)))
         self.held += rough.size
         if self.held > 2 * PAIRS:
-            self.prune()
+            self._prune()
 
     def join(self, other: Self) -> Self:
         """Take in what another sieve found among other rows. Open the piles of both first."""
@@ -68,7 +68,20 @@ class Sieve:
         self.found.append((query[pile], row[pile] + layer * height[pile], rough.take(inside)))
         self.piles, self.held = [], 0
 
-    def prune(self) -> tuple[Rows, Rows]:
+    def survivors(self) -> tuple[Rows, Rows]:
+        """Return the pairs that are left at the end.
+
+        Two neighbours in one group leave the cutoff too high, so first deal each query's few rows
+        out again, to a group each.
+        """
+        query, _, rough = self._prune()
+        order = query.argsort()
+        self.best[:] = np.inf
+        self.best[query[order], np.arange(len(order)) % self.best.shape[1]] = rough[order]
+        self._lower(slice(None))
+        return self._prune()[:2]
+
+    def _prune(self) -> Pairs:
         """Keep and return the pairs within the cutoffs. If too many, give up crowded queries."""
         self.open_piles()
         most = self.most
@@ -78,7 +91,7 @@ class Sieve:
             most[np.bincount(query[keep], minlength=len(most)) > PAIRS / len(most)] = -np.inf
         (kept,) = (keep & (most > -np.inf)[query]).nonzero()
         self.found = [(query[kept], row[kept], rough[kept])]
-        return self.found[0][:2]
+        return self.found[0]
 
     def _lower(self, queries: slice) -> None:
         kth, most = np.sort(self.best[queries])[:, self.k - 1], self.most[queries]

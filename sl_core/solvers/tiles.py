@@ -17,6 +17,8 @@ from sl_core.solvers.shortlists import Shortlists, by_query
 from sl_core.solvers.sieve import HUGE, PAIRS, Rough, Sieve
 
 TILE = 2**19  # the number of distances to work out at once
+TERMS = 800  # the most terms in one sum
+WORK = 2**27  # from about this many multiplications, a search repays a second thread
 PANEL = 64  # the most queries in one small product
 NARROW = 200  # with more columns than this, BLAS shares out the products better than we can
 
@@ -32,18 +34,22 @@ class TiledScreen:
         self.X, self.origin = X, np.zeros_like(middle) if centred else middle
         _, exponent = math.frexp(np.abs(sample - self.origin).max() or np.ptp(X, axis=0).max())
         self.scale = 2.0 ** -max(exponent, -1000)
-        self.threads = threads_for_products() if X.shape[1] <= NARROW else 1
+        d = X.shape[1]
+        self.threads = threads_for_products() if d <= NARROW else 1
+        # A long sum may round badly. Taken in parts, it has few additions above any one term.
+        self.columns = list(blocks(d + 1, _even_share(d + 1, TERMS)))
+        self.additions = self.columns[0].stop + len(self.columns)
 
     def shortlists(self, Q: Floats, k: int, dtype: Any, size: int) -> Shortlists:
         """Screen `size` queries at a time. Fewer is slower, but leaves room for longer lists."""
         N, d = self.X.shape
         for block in blocks(len(Q), min(size, PAIRS // (4 * k), 2 * TILE // d)):
             queries = Q[block]
-            shares = self.threads if N * (len(queries) + 4 * d) * (d + 16) > 2**27 else 1
+            shares = self.threads if N * (len(queries) + 4 * d) * (d + 16) > WORK else 1
             with np.errstate(all="ignore"):
                 sift = partial(self._sift, *self._panels(queries, dtype), k)
                 sieves = side_by_side(sift, blocks(N, math.ceil(N / shares)))
-                query, row = reduce(Sieve.join, sieves).prune()
+                query, row = reduce(Sieve.join, sieves).survivors()
             yield from by_query(np.sort(query.astype(np.int64) * N + row), N, k, block)
 
     def _panels(self, Q: Floats, dtype: Any) -> tuple[Rough, Rough]:
@@ -70,17 +76,19 @@ class TiledScreen:
         layers = 2 ** min(4, (tallest // k).bit_length() // 2)  # about √(tallest / k), up to 16
         height = _even_share(N, tallest, unit=layers * groups)
         at_once = _even_share(count, TILE // (height * width))
-        sieve, band = Sieve(q2, k, d, groups), np.zeros((height, d + 1), q2.dtype)
+        sieve, band = Sieve(q2, k, self.additions, groups), np.zeros((height, d + 1), q2.dtype)
         space = np.empty(height * at_once * width, q2.dtype)
         for part in blocks(N, height):
             n = part.stop - part.start
             if not self._move(X[part], band[:n]).max() < HUGE or sieve.most.max() == -np.inf:
                 sieve.most[:] = -np.inf
                 break
+            band = band[: _even_share(n, n, unit=layers * groups)]  # the last may be shorter
             band[n:, d] = np.inf  # rows of filler, which are never near
             for some in blocks(count, at_once):
-                S = self._multiply(band, panels[some], space).reshape(layers, height // layers, -1)
-                sieve.add(S, rows.start + part.start, slice(some.start * width, some.stop * width))
+                S = self._multiply(band, panels[some], space)
+                queries = slice(some.start * width, some.stop * width)
+                sieve.add(S.reshape(layers, -1, S.shape[1]), rows.start + part.start, queries)
         sieve.open_piles()
         return sieve
 
@@ -89,7 +97,11 @@ class TiledScreen:
         count, depth, width = panels.shape
         S = space[: len(band) * count * width].reshape(len(band), -1)
         if self.threads == 1:
-            return np.matmul(band, panels.mT.reshape(-1, depth).T, out=S)
+            R, (first, *others) = panels.mT.reshape(-1, depth), self.columns
+            np.matmul(band[:, first], R[:, first].T, out=S)
+            for columns in others:
+                S += band[:, columns] @ R[:, columns].T
+            return S
         n = next(n for n in (128, 64, 32) if len(band) % n == 0 and n * depth * PANEL < SHARED)
         squares = S.reshape(-1, n, count, width).swapaxes(1, 2)
         np.matmul(band.reshape(-1, 1, n, depth), panels, out=squares)
@@ -104,7 +116,8 @@ class TiledScreen:
             np.subtract(X, self.origin, out=Z)  # in double precision, and only then rounded
         else:
             Z[:] = X
-        return np.vecdot(Z, Z, out=out[:, -1])
+        out[:, -1] = sum(np.vecdot(Z[:, columns], Z[:, columns]) for columns in self.columns)
+        return out[:, -1]
 
 
 def _even_share(n: int, most: int, unit: int = 1) -> int:
