@@ -21,37 +21,33 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SHARED = 420_000  # OpenBLAS keeps a product of fewer multiplications on the caller's thread
-MOST = 4  # more threads would only queue for Python itself
+MOST = 4  # more threads than this would queue for Python itself
 
 
 @cache
 def cores() -> int:
-    """Return the number of threads to use, which OMP_NUM_THREADS can lower."""
-    if sys.platform == "emscripten":  # Python in the browser has none
+    """Return the number of cores that may be used, which OMP_NUM_THREADS can lower."""
+    if sys.platform == "emscripten":  # Python in the browser has no threads
         return 1
     allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    return min(allowed, MOST, int(asked) if asked.isdecimal() and int(asked) else MOST)
+    return min(allowed, int(asked) or allowed) if asked.isdecimal() else allowed
 
 
-@cache
 def threads_for_products() -> int:
     """Return how many threads may multiply matrices at once. `SHARED` is known for x86 alone."""
-    return cores() if platform.machine().lower() in ("x86_64", "amd64") else 1
+    return min(cores(), MOST) if platform.machine().lower() in ("x86_64", "amd64") else 1
 
 
 def side_by_side(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Return `[function(item) for item in items]`. Each thread takes the next item that is free."""
-    waiting = deque(enumerate(items))
-    if len(waiting) < 2 or cores() == 1:
-        return [function(item) for _, item in waiting]
-    results = {}
+    """Return `[function(item) for item in items]`. A thread that is free takes the next item."""
+    waiting, results = deque(enumerate(items)), {}
 
     def work() -> None:
-        for i, item in _taken(waiting):
+        for i, item in _taken_from(waiting):
             results[i] = function(item)
 
-    helpers = [_start(work) for _ in range(min(cores(), len(waiting)) - 1)]
+    helpers = [_offer(work) for _ in range(min(cores(), MOST, len(waiting)) - 1)]
     try:
         work()
     finally:
@@ -67,30 +63,31 @@ def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
 
     The calls come in order and one at a time, so they may share a random generator.
     """
-    calls = (partial(function, item) for item in items)
-    result = next(calls)()
-    for call in calls:
-        helper = _start(call)
-        yield result
-        result = call() if helper.cancel() else helper.result()
-    yield result
+    last: list[Result] = []
+    for item in items:
+        helper = _offer(partial(function, item)) if last and cores() > 1 else Future()
+        yield from last
+        last = [function(item) if helper.cancel() else helper.result()]
+    yield from last
 
 
-def _taken(waiting: deque[Item]) -> Iterator[Item]:
-    with suppress(IndexError):
+def _taken_from(waiting: deque[Item]) -> Iterator[Item]:
+    with suppress(IndexError):  # asking first would let another thread take the last one
         while True:
             yield waiting.popleft()
 
 
-def _start(work: Callable[[], Result]) -> Future[Result]:
+def _offer(work: Callable[[], Result]) -> Future[Result]:
     """Offer work to a helper thread, with the caller's `np.errstate`. It may never be taken up."""
-    if cores() > 1:
-        with suppress(RuntimeError):  # Python is shutting down
-            return _pool(os.getpid()).submit(copy_context().run, work)
-    return Future()
+    try:
+        return _helpers(os.getpid()).submit(copy_context().run, work)
+    except RuntimeError as error:
+        if "shutdown" not in str(error):
+            raise
+        return Future()  # Python stops its pools when the main thread ends, though others go on
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """A forked process inherits no threads, so each has its own pool."""
-    return ThreadPoolExecutor(cores() - 1, "sl_core")
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """A forked process inherits no threads, so each has a pool of its own."""
+    return ThreadPoolExecutor(min(cores(), MOST) - 1, "sl_core")

@@ -14,7 +14,7 @@ from sl_core.solvers.cholesky import SAFE, invert
 from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.normal_equations import Tall, Wide
 from sl_core.solvers.orthogonal import factorise, ridge_factor
-from sl_core.solvers.passes import sum_over_rows
+from sl_core.solvers.passes import sum_by_blocks
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
 
@@ -104,7 +104,7 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
         return None
     B, F = (whiten.T @ V).T, 1 / (1 + np.outer(alphas - least, mu))
     weights, centre = F * (B @ equations.moment[0]).T, B @ equations.mean[0].T
-    _, N, d = equations.X.shape
+    N = equations.y.size
 
     def sums(X: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Return the squared left-out residuals, and whether any row is too near leverage 1."""
@@ -117,7 +117,7 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
             slack.min(axis=(1, 2)) * smallest < SAFE / 10
         )
 
-    (total,), (unsafe,) = sum_over_rows(sums, equations.X, equations.y, max(d, len(alphas)))
+    (total,), (unsafe,) = sum_by_blocks(sums, equations.X, equations.y)  # eigh woke BLAS's threads
     return None if unsafe else total / N
 
 

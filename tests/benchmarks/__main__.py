@@ -29,6 +29,7 @@ if unknown := set(arguments.groups) - set(GROUPS):
 measure.pattern = arguments.k
 if arguments.cpu:
     threadpool_limits(1)
+    os.environ["OMP_NUM_THREADS"] = "1"  # for sl_core's own threads
     measure.clock = time.process_time
 warnings.simplefilter("ignore")
 tests = Path(__file__).resolve().parents[1]

@@ -85,7 +85,7 @@ def neighbours():
         X, y = separable(N + M, d)
         (Q, _), (X, y) = FORMS[form](X[N:], y[N:]), FORMS[form](X[:N], y[:N])
         models = sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier()
-        blas = partial(np.matmul, Q, X.T) if d > N else None
+        blas = partial(np.matmul, Q, X.T) if d >= 500 else None
         yield pair(f"kNN, {N:,} × {d:,}{form}, {M:,} queries", *models, X, y, Q, floor=blas)
 
 

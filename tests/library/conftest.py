@@ -1,7 +1,10 @@
 """Exact answers are only affordable for small data, so send those down the other paths too."""
 
+import platform
+
 import pytest
 
+from sl_core import cores
 from sl_core.solvers import pla, small
 
 
@@ -12,3 +15,13 @@ def either_path(request):
             patch.setattr(small, "SMALL", 0)
             patch.setattr(pla, "CALL_COST", 1)
         yield
+
+
+@pytest.fixture(params=[1, 3], ids="{} threads".format)
+def threads(request, monkeypatch):
+    """Act as an x86 machine with this many cores, whatever the real one is."""
+    monkeypatch.setattr(cores, "cores", lambda: request.param)
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    cores._helpers.cache_clear()
+    yield request.param
+    cores._helpers.cache_clear()

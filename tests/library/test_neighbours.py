@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 import sl_core as sl
+from sl_core.solvers import tiles
 
 # Each turns standard normal points into data that trouble one of the fast paths.
 KINDS = {
@@ -55,6 +56,16 @@ def test_agrees_with_brute_force(kind, N, M, d, k):
     Z = KINDS[kind](np.random.default_rng(N).normal(size=(N + M, d)))
     X, Q = Z[:N], Z[N - 3 :]
     np.testing.assert_equal(kneighbors(X, Q, k), brute_force(X, Q, k))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("N", "M", "d", "k"), [(2001, 130, 17, 5), (700, 70, 40, 300), (600, 5, 1700, 3)]
+)
+def test_many_tiles_on_any_number_of_threads(threads, monkeypatch, kind, N, M, d, k):
+    monkeypatch.setattr(tiles, "TILE", 2**14)
+    monkeypatch.setattr(tiles, "WORK", 0)
+    test_agrees_with_brute_force(kind, N, M, d, k)
 
 
 @pytest.mark.parametrize("exponent", [-1000, -500, -300, -70, 70, 300, 500, 1000])
