@@ -43,7 +43,7 @@ def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
 
 
 def sum_of_squares(values: NDArray[np.number[Any]]) -> float:
-    """Add up all the squares. One long dot product would wake BLAS's threads: see `cores.py`."""
+    """Add up all the squares. A dot product of over 10,000 would wake BLAS: see `cores.py`."""
     flat = values.ravel(order="K")
     if flat.size <= 10_000:
         return float(np.vdot(flat, flat))

@@ -11,16 +11,17 @@ import platform
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cache, partial
+from threading import Event
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-SHARED = 420_000  # OpenBLAS keeps a product of fewer multiplications on the caller's thread
+SHARED = 420_000  # OpenBLAS keeps a matrix product of fewer multiplications on one thread
 MOST = 4  # more threads than this would queue for Python itself
 
 
@@ -44,14 +45,14 @@ def side_by_side(function: Callable[[Item], Result], items: Iterable[Item]) -> l
     waiting, results = deque(enumerate(items)), {}
 
     def work() -> None:
-        for i, item in _taken_from(waiting):
-            results[i] = function(item)
+        try:
+            for i, item in _taken_from(waiting):
+                results[i] = function(item)
+        finally:
+            waiting.clear()  # after an error or Ctrl-C, no thread takes another item
 
     helpers = [_offer(work) for _ in range(min(cores(), MOST, len(waiting)) - 1)]
-    try:
-        work()
-    finally:
-        waiting.clear()  # after an error or Ctrl-C, the helpers stop too
+    work()
     for helper in helpers:
         if not helper.cancel():  # one that found no free core is not waited for
             helper.result()
@@ -63,12 +64,15 @@ def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
 
     The calls come in order and one at a time, so they may share a random generator.
     """
-    last: list[Result] = []
-    for item in items:
-        helper = _offer(partial(function, item)) if last and cores() > 1 else Future()
-        yield from last
-        last = [function(item) if helper.cancel() else helper.result()]
-    yield from last
+    items = iter(items)
+    for first in items:  # if there is one
+        result = function(first)
+        for item in items:
+            helper = _offer(partial(function, item))  # start on the next result
+            yield result  # while the caller uses this one
+            not_started = helper.cancel()
+            result = function(item) if not_started else helper.result()
+        yield result
 
 
 def _taken_from(waiting: deque[Item]) -> Iterator[Item]:
@@ -79,15 +83,22 @@ def _taken_from(waiting: deque[Item]) -> Iterator[Item]:
 
 def _offer(work: Callable[[], Result]) -> Future[Result]:
     """Offer work to a helper thread, with the caller's `np.errstate`. It may never be taken up."""
-    try:
-        return _helpers(os.getpid()).submit(copy_context().run, work)
-    except RuntimeError as error:
-        if "shutdown" not in str(error):
-            raise
-        return Future()  # Python stops its pools when the main thread ends, though others go on
+    if cores() > 1:
+        with suppress(RuntimeError):  # the system allows no more threads, or Python is exiting
+            return _helpers(os.getpid()).submit(copy_context().run, work)
+    return Future()
 
 
 @cache
-def _helpers(process: int) -> ThreadPoolExecutor:
-    """A forked process inherits no threads, so each has a pool of its own."""
-    return ThreadPoolExecutor(min(cores(), MOST) - 1, "sl_core")
+def _helpers(process: int) -> Executor:
+    """Start all the threads now, so that none can fail to later. A forked process needs its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    count, started = min(cores(), MOST) - 1, Event()
+    pool = ThreadPoolExecutor(count, "sl_core")
+    try:
+        for _ in range(count):
+            pool.submit(started.wait)
+    finally:
+        started.set()
+    return pool

@@ -113,9 +113,8 @@ def _tall(equations: Tall, alphas: Floats) -> Floats | None:
         residuals = weights @ U - y[:, None]
         slack = 1 - 1 / N - F @ np.square(U, out=U)
         residuals /= slack
-        return np.vecdot(residuals, residuals), 1.0 * (
-            slack.min(axis=(1, 2)) * smallest < SAFE / 10
-        )
+        unsafe = slack.min(axis=(1, 2)) * smallest < SAFE / 10
+        return np.vecdot(residuals, residuals), unsafe.astype(np.float64)
 
     (total,), (unsafe,) = sum_by_blocks(sums, equations.X, equations.y)  # eigh woke BLAS's threads
     return None if unsafe else total / N

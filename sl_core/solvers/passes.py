@@ -31,7 +31,8 @@ def worth_sharing(X: Floats, width: int) -> bool:
 def tasks(X: Floats, piece: int = 1) -> list[slice]:
     """Cut the rows of a table into tasks of whole pieces, and a last one for what is left over.
 
-    Long tasks are quicker, but may be copied, so the threads hold about a tenth of X between them.
+    Long tasks are quicker, but may be copied. So within fixed limits, all below `SHARED`, the
+    threads hold a tenth of X between them.
     """
     N, d = X.shape
     cells = min(max(X.size // (10 * threads_for_products()), BLOCK), 4 * BLOCK)

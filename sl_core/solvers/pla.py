@@ -13,7 +13,7 @@ from sl_core.checks import Floats, Rows, check_finite
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
 Updates: TypeAlias = Iterator[tuple[int, Floats]]
 
-SHARED = 2**19  # BLAS shares a product of this size among the cores, and not a smaller one
+LONG = 2**19  # a product of this size is long enough for BLAS to share among the cores
 CALL_COST = 6000  # starting a few NumPy calls takes as long as this many multiplications
 
 
@@ -120,8 +120,8 @@ def _look_ahead(X: Floats, y: Floats, A: Floats | None, w: Floats) -> Iterator[i
     while clean < N:
         stop = start + 1 + int(math.sqrt(2 * call_cost * gap) + clean / 4)
         if A is None:
-            if max(gap, clean) * d > SHARED / 2:
-                stop = max(stop, start + SHARED // d)
+            if max(gap, clean) * d > LONG / 2:
+                stop = max(stop, start + LONG // d)
             scores = product(X[start:stop], slopes)
             scores += w0
             scores *= y[start:stop]

@@ -20,8 +20,17 @@ class Planes(NamedTuple):
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-        if X.ndim == 2 and len(self.w) == 1 and worth_sharing(X[None], X.shape[1]):
-            return np.hstack(side_by_side(lambda rows: self.predict(X[rows]), tasks(X)))
+        if X.ndim == 3 or len(self.w) > 1 or not worth_sharing(X[None], X.shape[1]):
+            return self._heights(X)
+        heights = np.empty((1, len(X)))
+        side_by_side(lambda rows: np.copyto(heights[:, rows], self._heights(X[rows])), tasks(X))
+        return heights
+
+    def intercept(self) -> Floats:
+        """Return h(0)."""
+        return self.height - np.vecdot(self.origin[:, 0], self.w)
+
+    def _heights(self, X: Floats) -> Floats:
         if X.ndim == 2 and X.dtype == np.float64 and not np.count_nonzero(self.origin):
             if len(self.w) > X.shape[1]:  # a row of ones then costs less than adding the heights
                 v = np.column_stack([self.height, self.w])
@@ -34,7 +43,3 @@ class Planes(NamedTuple):
                 predictions[:, rows] = (Z @ self.w[..., None])[..., 0]
         predictions += self.height[:, None]
         return predictions
-
-    def intercept(self) -> Floats:
-        """Return h(0)."""
-        return self.height - np.vecdot(self.origin[:, 0], self.w)

@@ -38,18 +38,19 @@ def screen(X: Floats, Q: Floats, k: int) -> Shortlists:
         yield from by_query(np.flatnonzero(~(most[:, None] < S)), N, k, block)  # NaN rules out none
 
 
-def cutoff(q2: NDArray[Any], d: int) -> tuple[float, NDArray[Any]]:
-    """Return a and b. If k rows have ‖x‖² − 2x·q ≤ s, no neighbour has more than as + b.
+def cutoff(q2: NDArray[Any], terms: int) -> tuple[float, NDArray[Any]]:
+    """Return a and b. If ‖x‖² − 2x·q comes to at most s for k rows, no neighbour's exceeds as + b.
 
-    Rounding changes a rough squared distance by less than ε(‖x‖ + ‖q‖)², where ε is d + 8 machine
-    epsilons. Since ‖x‖ ≤ ‖q‖ + D for the true distance D, that is less than 5ε(‖q‖² + D²). We allow
-    for it twice: in the k rows, which may truly be further, and in the neighbour.
+    Rounding changes a rough squared distance by less than ε(‖x‖ + ‖q‖)². Here ε is a machine
+    epsilon for each of the terms in a sum, and 8 more for moving the data and for this cutoff.
+    Since ‖x‖ ≤ ‖q‖ + D for the true distance D, that is less than 5ε(‖q‖² + D²). We allow for it
+    twice: in the k rows, which may truly be further, and in the neighbour.
     """
     precision = np.finfo(q2.dtype)
-    error = 5 * (d + 8) * float(precision.eps)
+    error = 5 * (terms + 8) * float(precision.eps)
     if error > 0.5:
         return 1, np.full_like(q2, np.inf)
-    slope, slack = (1 + error) / (1 - error), error * q2 + d * precision.tiny
+    slope, slack = (1 + error) / (1 - error), error * q2 + terms * precision.tiny
     return slope, (slope - 1) * q2 + (slope + 1) * slack
 
 

@@ -2,9 +2,12 @@
 
 The rows are dealt into groups. The best of each are different rows, so the kth best of those is no
 nearer than the kth neighbour. That gives each query a cutoff, which falls as nearer rows turn up.
+
+A tile's rows are cut into layers, which lie on top of one another. A pile is one query's distances
+to the rows at one place, one from each layer. If its least is beyond the cutoff, all of it is.
 """
 
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,65 +17,69 @@ from sl_core.solvers.shortlists import cutoff
 
 Rough: TypeAlias = NDArray[np.floating[Any]]  # in either precision
 Pairs: TypeAlias = tuple[Rows, Rows, Rough]  # queries, rows of X, and their rough distances
-Piles: TypeAlias = tuple[Rows, Rough, tuple[int, ...]]  # places in a tile, contents, and the tile
 
 HUGE = 1e30  # squared lengths up to here are safe in single precision
 PAIRS = 2**16  # the number of pairs to hold at once
 
 
+class Layer(NamedTuple):
+    """Where the top layer of a tile lies among all the distances."""
+
+    first_row: int
+    first_query: int
+    height: int
+    width: int
+
+
 class Sieve:
     """The pairs so far, for queries of squared lengths q2. A cutoff of −∞ gives a query up."""
 
-    def __init__(self, q2: Rough, k: int, d: int, groups: int) -> None:
-        self.k, (self.slope, self.offset) = k, cutoff(q2, d)
+    def __init__(self, q2: Rough, k: int, terms: int, groups: int) -> None:
+        self.k, (self.slope, self.offset) = k, cutoff(q2, terms)
         self.best = np.full((len(q2), groups), np.inf, q2.dtype)
-        self.most = np.where(q2 < HUGE, 10 * HUGE, -np.inf).astype(q2.dtype)
+        self.cutoffs = np.where(q2 < HUGE, 10 * HUGE, -np.inf).astype(q2.dtype)
         self.found: list[Pairs] = [(np.arange(0), np.arange(0), q2[:0])]
-        self.piles: list[Piles] = []
-        self.held = 0  # the distances in those piles
+        self.piles: list[tuple[Layer, Rows, Rough]] = []  # places in the layer, and the distances
+        self.held = 0  # the number of those distances
 
     def add(self, S: Rough, first_row: int, queries: slice) -> None:
-        """Take in a tile, with its rows stacked in layers: S[layer, row of the layer, query].
-
-        One quick pass finds the least of each pile through the layers. Few piles come within the
-        cutoff, and those are set aside to be opened together.
-        """
-        least, best, most = S.min(axis=0), self.best[queries], self.most[queries]
+        """Take in a tile, S[layer, row, query]. Set aside the few piles that are not ruled out."""
+        least, best = S.min(axis=0), self.best[queries]
         np.minimum(best, least.reshape(-1, *best.T.shape).min(axis=0).T, out=best)
         self._lower(queries)
-        (close,) = (least <= most).ravel().nonzero()
-        rough = S.reshape(len(S), -1).take(close, axis=1)
-        self.piles.append((close, rough, (first_row, queries.start, *least.shape)))
+        (places,) = (least <= self.cutoffs[queries]).ravel().nonzero()
+        rough = S.reshape(len(S), -1).take(places, axis=1)
+        self.piles.append((Layer(first_row, queries.start, *least.shape), places, rough))
         self.held += rough.size
         if self.held > 2 * PAIRS:
             self._prune()
-
-    def join(self, other: Self) -> Self:
-        """Take in what another sieve found among other rows. Open the piles of both first."""
-        self.best = np.hstack([self.best, other.best])
-        self.most = np.minimum(self.most, other.most)
-        self.found += other.found
-        self._lower(slice(None))
-        return self
 
     def open_piles(self) -> None:
         """Turn the piles into the pairs in them that are within the latest cutoffs."""
         if not self.piles:
             return
-        closes, roughs, tiles = zip(*self.piles, strict=True)
-        first_row, first_query, height, width = np.repeat(tiles, [*map(len, closes)], axis=0).T
-        row, query = np.divmod(np.concatenate(closes), width)
+        layers, places, roughs = zip(*self.piles, strict=True)
+        first_row, first_query, height, width = np.repeat(layers, [*map(len, places)], axis=0).T
+        row, query = np.divmod(np.concatenate(places), width)
         row, query, rough = row + first_row, query + first_query, np.hstack(roughs)
-        (inside,) = (rough <= self.most[query]).ravel().nonzero()
-        layer, pile = np.divmod(inside, len(query))
-        self.found.append((query[pile], row[pile] + layer * height[pile], rough.take(inside)))
+        (inside,) = (rough <= self.cutoffs[query]).ravel().nonzero()
+        depth, pile = np.divmod(inside, len(query))
+        self.found.append((query[pile], row[pile] + depth * height[pile], rough.take(inside)))
         self.piles, self.held = [], 0
+
+    def join(self, other: Self) -> Self:
+        """Take in what another sieve found among other rows. Open its piles first."""
+        self.best = np.hstack([self.best, other.best])
+        self.cutoffs = np.minimum(self.cutoffs, other.cutoffs)
+        self.found += other.found
+        self._lower(slice(None))
+        return self
 
     def survivors(self) -> tuple[Rows, Rows]:
         """Return the pairs that are left at the end.
 
-        Two neighbours in one group leave the cutoff too high, so first deal each query's few rows
-        out again, to a group each.
+        Two neighbours in one group leave the cutoff too high, so first deal each query's rows out
+        again, to a group each. If there are too many, whichever stay still give a true cutoff.
         """
         query, _, rough = self._prune()
         order = query.argsort()
@@ -84,15 +91,15 @@ class Sieve:
     def _prune(self) -> Pairs:
         """Keep and return the pairs within the cutoffs. If too many, give up crowded queries."""
         self.open_piles()
-        most = self.most
+        cutoffs, M = self.cutoffs, len(self.cutoffs)
         query, row, rough = map(np.concatenate, zip(*self.found, strict=True))
-        keep = rough <= most[query]
+        keep = rough <= cutoffs[query]
         if np.count_nonzero(keep) > PAIRS:
-            most[np.bincount(query[keep], minlength=len(most)) > PAIRS / len(most)] = -np.inf
-        (kept,) = (keep & (most > -np.inf)[query]).nonzero()
+            cutoffs[np.bincount(query[keep], minlength=M) > PAIRS / M] = -np.inf
+        (kept,) = (keep & (cutoffs > -np.inf)[query]).nonzero()
         self.found = [(query[kept], row[kept], rough[kept])]
         return self.found[0]
 
     def _lower(self, queries: slice) -> None:
-        kth, most = np.sort(self.best[queries])[:, self.k - 1], self.most[queries]
-        np.fmin(most, self.slope * kth + self.offset[queries], out=most)
+        kth, cutoffs = np.sort(self.best[queries])[:, self.k - 1], self.cutoffs[queries]
+        np.fmin(cutoffs, self.slope * kth + self.offset[queries], out=cutoffs)

@@ -38,14 +38,15 @@ class TiledScreen:
         self.threads = threads_for_products() if d <= NARROW else 1
         # A long sum may round badly. Taken in parts, it has few additions above any one term.
         self.columns = list(blocks(d + 1, _even_share(d + 1, TERMS)))
-        self.additions = self.columns[0].stop + len(self.columns)
+        self.terms = self.columns[0].stop + len(self.columns)
 
     def shortlists(self, Q: Floats, k: int, dtype: Any, size: int) -> Shortlists:
         """Screen `size` queries at a time. Fewer is slower, but leaves room for longer lists."""
         N, d = self.X.shape
         for block in blocks(len(Q), min(size, PAIRS // (4 * k), 2 * TILE // d)):
             queries = Q[block]
-            shares = self.threads if N * (len(queries) + 4 * d) * (d + 16) > WORK else 1
+            large = N * (len(queries) + 4 * d) * (d + 16) > WORK and 16 * k < N
+            shares = self.threads if large else 1
             with np.errstate(all="ignore"):
                 sift = partial(self._sift, *self._panels(queries, dtype), k)
                 sieves = side_by_side(sift, blocks(N, math.ceil(N / shares)))
@@ -68,20 +69,18 @@ class TiledScreen:
         return panels.copy() if self.threads > 1 else panels, q2
 
     def _sift(self, panels: Rough, q2: Rough, k: int, rows: slice) -> Sieve:
-        """Pass some rows of X through a new sieve."""
+        """Pass some rows of X through a new sieve. A tile is a band of rows times a few panels."""
         X, (count, _, width) = self.X[rows], panels.shape
         N, d = X.shape
-        tallest = min(N, TILE // max(PANEL, 4 * d if self.threads > 1 else d))
-        groups = 32 * math.ceil(min(len(self.X), 4 * k + 12) / 32)
-        layers = 2 ** min(4, (tallest // k).bit_length() // 2)  # about √(tallest / k), up to 16
-        height = _even_share(N, tallest, unit=layers * groups)
+        height, layers, groups = self._band_shape(N, k)
         at_once = _even_share(count, TILE // (height * width))
-        sieve, band = Sieve(q2, k, self.additions, groups), np.zeros((height, d + 1), q2.dtype)
+        sieve, band = Sieve(q2, k, self.terms, groups), np.zeros((height, d + 1), q2.dtype)
         space = np.empty(height * at_once * width, q2.dtype)
         for part in blocks(N, height):
             n = part.stop - part.start
-            if not self._move(X[part], band[:n]).max() < HUGE or sieve.most.max() == -np.inf:
-                sieve.most[:] = -np.inf
+            if not self._move(X[part], band[:n]).max() < HUGE:
+                sieve.cutoffs[:] = -np.inf
+            if sieve.cutoffs.max() == -np.inf:  # every query is given up
                 break
             band = band[: _even_share(n, n, unit=layers * groups)]  # the last may be shorter
             band[n:, d] = np.inf  # rows of filler, which are never near
@@ -91,6 +90,14 @@ class TiledScreen:
                 sieve.add(S.reshape(layers, -1, S.shape[1]), rows.start + part.start, queries)
         sieve.open_piles()
         return sieve
+
+    def _band_shape(self, N: int, k: int) -> tuple[int, int, int]:
+        """Return a band's height, its number of layers, and the groups that each is dealt to."""
+        d = self.X.shape[1]
+        tallest = min(N, TILE // max(PANEL, 4 * d if self.threads > 1 else d))
+        layers = 2 ** min(4, (tallest // k).bit_length() // 2)  # about √(tallest / k), up to 16
+        groups = 32 * math.ceil(min(len(self.X), 4 * k + 12) / 32)
+        return _even_share(N, tallest, unit=layers * groups), layers, groups
 
     def _multiply(self, band: Rough, panels: Rough, space: Rough) -> Rough:
         """Return the tile for a band of rows and some panels. With threads, use small products."""

@@ -1,4 +1,4 @@
-"""Threads change no answer, lose no error, and never hang."""
+"""Threads keep the answers right, lose no error, and never hang."""
 
 import os
 import subprocess
@@ -141,6 +141,13 @@ def test_a_fit_works_while_python_exits():
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")
 def test_a_fit_works_in_a_forked_process():
     assert run(FIT + "os.wait() if os.fork() else fit()") == ["3.0", "3.0"]
+
+
+def test_a_fit_works_where_no_thread_can_start():
+    refuse = (
+        "def refuse(self): raise RuntimeError\nimport threading\nthreading.Thread.start = refuse"
+    )
+    assert run(refuse + FIT + "fit()") == ["3.0", "3.0"]
 
 
 def test_the_caller_can_ask_for_one_thread():

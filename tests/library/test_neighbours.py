@@ -60,7 +60,7 @@ def test_agrees_with_brute_force(kind, N, M, d, k):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    ("N", "M", "d", "k"), [(2001, 130, 17, 5), (700, 70, 40, 300), (600, 5, 1700, 3)]
+    ("N", "M", "d", "k"), [(2001, 130, 17, 5), (700, 70, 40, 43), (600, 5, 1700, 3)]
 )
 def test_many_tiles_on_any_number_of_threads(threads, monkeypatch, kind, N, M, d, k):
     monkeypatch.setattr(tiles, "TILE", 2**14)
@@ -129,6 +129,17 @@ def test_memory_is_flat(kind):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 4000 * 2000 * 8 / 4
+
+
+def test_threads_need_no_more_memory_for_very_many_neighbours(threads, monkeypatch):
+    monkeypatch.setattr(tiles, "WORK", 0)
+    X = np.random.default_rng(0).normal(size=(20_000, 100))
+    model = sl.KNeighborsRegressor(5000).fit(X, X[:, 0])
+    tracemalloc.start()
+    model.predict(X[:2])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes
 
 
 def test_the_model_shares_no_memory_with_the_caller():

@@ -180,8 +180,8 @@ FAULTS = {
     "ClassificationOracle is biased": (
         1,
         "oracles",
-        "rng.random(truth.shape) < truth",
-        "rng.random(truth.shape) < 0.95 * truth",
+        "chance < truth",
+        "chance < 0.95 * truth",
     ),
     "Uniform ignores its low end": (10, "inputs", "rng.uniform(self.low,", "rng.uniform(0,"),
     "Gaussian is too wide": (
