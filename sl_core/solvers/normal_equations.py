@@ -22,7 +22,8 @@ class Tall:
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
         self.X, self.y, self.origin = X, y, origin
         _, N, d = X.shape
-        sums, self.moment, self.gram = sum_over_rows(self._products, X, y, d)
+        edge, self.gram = sum_over_rows(self._products, X, y, d)
+        sums, self.moment = edge[:, :1], edge[:, 1:].mT
         self.squares = self.gram.diagonal(0, 1, 2).copy()
         self.mean = sums * (intercept / N)
         self.gram -= sums.mT * self.mean
@@ -41,10 +42,12 @@ class Tall:
             w += W.mT @ (W @ (gradient - alpha * w))
         return w[..., 0], trusted
 
-    def _products(self, X: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return 1ᵀZ, Zᵀy and ZᵀZ, for some rows Z measured from the origin."""
+    def _products(self, X: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return [1, y]ᵀZ and ZᵀZ, for some rows Z. Taking 1 and y apart can cost half a digit."""
         Z = measured_from(self.origin, X)
-        return np.ones((1, Z.shape[1])) @ Z, Z.mT @ y[..., None], gram_of(Z)
+        pair = np.empty((len(Z), 2, Z.shape[1]))
+        pair[:, 0], pair[:, 1] = 1, y
+        return pair @ Z, gram_of(Z)
 
     def _gradient(self, w: Floats, X: Floats, y: Floats) -> tuple[Floats]:
         """Return Zᵀ times the residuals, for some centred rows Z."""
