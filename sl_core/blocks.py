@@ -56,11 +56,11 @@ def measured_from(origin: Floats, X: Floats) -> Floats:
     if not short_rows:
         return X - origin
     Z = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction is quicker than one to a row
-    return np.subtract(X, Z, out=Z if Z.shape == X.shape else None)
+    return np.subtract(X, Z, out=Z if Z.size >= X.size else None)
 
 
 def product(A: Floats, B: Floats) -> Floats:
-    """Return AB. If B is small, take so few rows of A at once that BLAS's threads sleep on."""
+    """Return AB. If B is small, take few rows of A at once, so BLAS's threads stay asleep."""
     out = np.empty((len(A), B.shape[1]))
     for rows in blocks(len(A), SHARED // B.size if B.size < BLOCK else len(A)):
         np.matmul(A[rows], B, out=out[rows])

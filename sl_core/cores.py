@@ -3,7 +3,7 @@
 NumPy lets other threads run during a long call, so threads that mostly make such calls run side by
 side. OpenBLAS has threads of its own, for a large product. Shared work must leave those asleep, by
 keeping every product below `SHARED`: once woken they occupy the cores for a tenth of a second, and
-many releases give wrong answers if two threads call on them at once (OpenBLAS issue 5836).
+many releases give wrong answers if two threads call on them at once.
 """
 
 import os
