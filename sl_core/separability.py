@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from sl_core.cells import EXACT_INTEGERS
 from sl_core.checks import Floats, Rows, as_two_classes
+from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.many_digits import widest_margin
-from sl_core.solvers.orthogonal import EPSILON
 from sl_core.solvers.pla import signed_rows
 
 SLACK = 1e-9  # a least-squares residual smaller than this proves nothing

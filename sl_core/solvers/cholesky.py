@@ -13,6 +13,13 @@ from sl_core.checks import Floats
 ACCURATE = 0.02  # above this λ, the error is at rounding level
 SAFE = 1e-6  # above this, nine digits are left
 USABLE = 1e-8  # above this, solving once more for the residuals brings it to rounding level
+LEAST = 1e-12  # above this, no column is mere rounding error, and a few more such steps will do
+
+
+def refinements(smallest: Floats) -> int:
+    """Return how many times to solve again for the residuals, to serve every round of these λ."""
+    worst = float(smallest.min(initial=1))
+    return sum(worst < limit for limit in (ACCURATE, USABLE, 100 * LEAST))
 
 
 def invert(gram: Floats, penalty: Floats | float, squares: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ import numpy as np
 from sl_core.blocks import CHUNK, augment, choose_origin, gram_of, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
-from sl_core.solvers.normal_equations import Wide
+from sl_core.solvers.wide import Wide
 
 
 @np.errstate(all="ignore")

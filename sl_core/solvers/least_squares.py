@@ -8,10 +8,11 @@ import numpy as np
 
 from sl_core.blocks import choose_origin
 from sl_core.checks import Floats, check_finite
-from sl_core.solvers.normal_equations import Tall, Wide
 from sl_core.solvers.orthogonal import orthogonal_fit
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
+from sl_core.solvers.tall import Tall
+from sl_core.solvers.wide import Wide
 
 
 def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) -> Planes:
@@ -37,7 +38,7 @@ class LeastSquares:
     def solve(self, alpha: float) -> Planes:
         """Return what `least_squares` does."""
         w, trusted = self.equations.solve(alpha)
-        mean, rank = self.equations.mean[:, 0], self.equations.rank
+        mean, rank = self.equations.mean[:, 0], self.equations.rank()
         if np.count_nonzero(~trusted):
             rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X
             w[rest], mean[rest], rank[rest] = orthogonal_fit(

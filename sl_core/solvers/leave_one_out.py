@@ -1,22 +1,22 @@
 """The leave-one-out errors of ridge regression, from one factorisation.
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
-((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier. `_tall`,
-`_wide` and `small.py` are fast paths, which return None unless sure of about nine digits.
+((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier.
+`spectra.py` and `small.py` are fast paths, which return None unless sure of about nine digits.
 In a nearly exact fit, every method is limited by the rounding of y instead.
 """
 
 import numpy as np
 
-from sl_core.blocks import measured_from
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.cholesky import SAFE, invert
+from sl_core.solvers.cholesky import SAFE
+from sl_core.solvers.gram_schmidt import factorise
 from sl_core.solvers.least_squares import LeastSquares, least_squares
-from sl_core.solvers.normal_equations import Tall, Wide
-from sl_core.solvers.orthogonal import factorise, ridge_factor
-from sl_core.solvers.passes import sum_by_blocks
+from sl_core.solvers.orthogonal import ScaledRows
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
+from sl_core.solvers.spectra import tall_errors, wide_errors
+from sl_core.solvers.tall import Tall
 
 
 @np.errstate(all="ignore")
@@ -28,7 +28,10 @@ def choose_penalty(X: Floats, y: Floats, alphas: Floats) -> tuple[int, Floats, P
         return best, errors, fits.plane(best)
     problem = LeastSquares(X, y)
     equations, unit = problem.equations, problem.unit.item()  # the errors below are in this unit
-    errors = _tall(equations, alphas) if isinstance(equations, Tall) else _wide(equations, alphas)
+    if isinstance(equations, Tall):
+        errors = tall_errors(equations, alphas)
+    else:
+        errors = wide_errors(equations, alphas)
     if errors is None:
         errors = _from_factors(problem, alphas)
     best = int(errors.argmin())
@@ -59,10 +62,10 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     coordinates = Q.T @ y
     Q[alone] *= np.abs(Q[alone]) > blur
 
-    errors, far = [], _far_rows(X)
+    errors, far, rows = [], _far_rows(X), ScaledRows(R)
     for alpha in alphas:
-        (L,), (size,) = ridge_factor(R, alpha)
-        B = np.linalg.solve(L, np.eye(len(L)) / size).T  # (RRᵀ + αI)⁻¹ = BBᵀ
+        (W,), (size,) = rows.invert(alpha)
+        B = W.T / size  # (RRᵀ + αI)⁻¹ = BBᵀ
         v, V = coordinates @ B, Q @ (alpha**0.5 * B)
         left_out = (residuals + V @ (alpha**0.5 * v)) / (slack + np.vecdot(V, V))
         V = Q[alone] @ B
@@ -86,49 +89,3 @@ def _refitted(problem: LeastSquares, n: int, alpha: float) -> float:
     plane = least_squares(np.delete(problem.X, n, axis=1), np.delete(problem.y, n, axis=1), alpha)
     residual = problem.y[:, n] - plane.predict(problem.X[:, [n]])
     return float((residual / problem.unit).item())
-
-
-def _tall(equations: Tall, alphas: Floats) -> Floats | None:
-    """Use one basis B that makes B(XᵀX + αI)Bᵀ diagonal for every α.
-
-    It makes the matrix the identity at the least α, and BBᵀ = diag(μ). So H = XBᵀ F BXᵀ + 1/N,
-    with F = diag(1 / (1 + (α − least) μ)).
-    """
-    least = alphas.min()
-    (W,), (smallest,) = invert(equations.gram.copy(), least + equations.constant, equations.squares)
-    if not smallest >= SAFE:
-        return None
-    whiten = W[~equations.constant[0]]
-    mu, V = np.linalg.eigh(whiten @ whiten.T)
-    if not len(mu) or mu[-1] * SAFE > mu[0] + 1 / (alphas.max() - least):
-        return None
-    B, F = (whiten.T @ V).T, 1 / (1 + np.outer(alphas - least, mu))
-    weights, centre = F * (B @ equations.moment[0]).T, B @ equations.mean[0].T
-    N = equations.y.size
-
-    def sums(X: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """Return the squared left-out residuals, and whether any row is too near leverage 1."""
-        U = B @ measured_from(equations.origin, X).mT  # each example is a column here
-        U -= centre
-        residuals = weights @ U - y[:, None]
-        slack = 1 - 1 / N - F @ np.square(U, out=U)
-        residuals /= slack
-        unsafe = slack.min(axis=(1, 2)) * smallest < SAFE / 10
-        return np.vecdot(residuals, residuals), unsafe.astype(np.float64)
-
-    (total,), (unsafe,) = sum_by_blocks(sums, equations.X, equations.y)  # eigh woke BLAS's threads
-    return None if unsafe else total / N
-
-
-def _wide(equations: Wide, alphas: Floats) -> Floats | None:
-    """Use the eigenvectors of XXᵀ. Apart from the intercept's direction, I − H = α(XXᵀ + αI)⁻¹."""
-    y, largest = equations.y[0], equations.largest.item()
-    if not 1e-280 < largest < 1e280:
-        return None
-    (eigenvalues,), (U,) = equations.spectrum = np.linalg.eigh(equations.gram)
-    if eigenvalues[0] + alphas.min() < SAFE * eigenvalues[-1]:
-        return None
-    F = 1 / (eigenvalues[:, None] + alphas)
-    U = U - U.mean(axis=0)  # takes out the intercept's direction
-    residuals = U @ (F * (U.T @ y))
-    return np.mean((residuals / (np.square(U, out=U) @ F)) ** 2, axis=0)

@@ -8,9 +8,9 @@ least-squares solution of least norm. Every array has a first axis of rounds, on
 import numpy as np
 
 from sl_core.checks import Floats
+from sl_core.solvers.cholesky import SAFE, invert
+from sl_core.solvers.gram_schmidt import EPSILON, factorise, rounding
 from sl_core.solvers.triangles import compress, triangle
-
-EPSILON = float(np.finfo(np.float64).eps)
 
 
 def orthogonal_fit(
@@ -24,62 +24,60 @@ def orthogonal_fit(
     # The first row holds all that is parallel to the ones, so the other rows are centred.
     first = int(intercept)
     mean = (centre - origin)[:, 0] + (T[:, 0, 1:-1] / T[:, 0, :1] if intercept else 0)
+    if alpha == 0 and (w := _back_substitute(T, centre, N, first)) is not None:
+        return w, mean, np.full(len(w), w.shape[1])
     Q, R, _ = factorise(T[:, :, first:-1], centre, N, intercept)
-    L, size = ridge_factor(R, alpha)
-    coordinates = (Q.mT @ T[:, first:, -1:]) / size
-    w = (R / size).mT @ np.linalg.solve(L.mT, np.linalg.solve(L, coordinates))
-    return w[..., 0], mean, R.any(axis=2).sum(axis=1)
+    rank = R.any(axis=2).sum(axis=1)
+    return ScaledRows(R).solve(Q.mT @ T[:, first:, -1:], alpha), mean, rank
 
 
-def factorise(T: Floats, centre: Floats, N: int, intercept: bool) -> tuple[Floats, Floats, Floats]:
-    """Return Q, R and the rounding error in each column of Q, for the centred rows of T.
+def _back_substitute(T: Floats, centre: Floats, N: int, first: int) -> Floats | None:
+    """The fast path for independent columns, whose triangle is itself an R: w = R⁻¹Qᵀy.
 
-    This is Gram–Schmidt, taking next the column with most left in the caller's units. A column
-    drops out once what is left of it is no more than its own rounding error. So the rank does
-    not depend on the units, and the noise in a large column never passes for a small column.
+    Return None unless every combination of the columns is far longer than its rounding error.
     """
-    unit = np.abs(T).max(axis=1)
-    unit[unit == 0] = 1
-    Z = np.ascontiguousarray(T.mT) / unit[..., None]  # one row for each column, of size about 1
-    lengths = _lengths(Z)
-    # Errors come from our arithmetic, and from storing a number with an offset, such as x + 273.15.
-    stored = np.minimum(EPSILON * N**0.5 * np.abs(centre[:, 0]) / unit, 1e-6 * lengths)
-    noise = EPSILON * (8 + N**0.5) * lengths + stored
-
-    Z = Z[..., int(intercept) :]
-    rounds, d, n = Z.shape
-    most, each = min(d, n), np.arange(rounds)
-    Q, R, blur = np.zeros((rounds, most, n)), np.zeros((rounds, most, d)), np.zeros((rounds, most))
-    waiting = np.ones((rounds, d), dtype=bool)
-    for k in range(most):
-        lengths = _lengths(Z)
-        waiting &= lengths > noise
-        if not waiting.any():
-            return Q[:, :k].mT, R[:, :k], blur[:, :k]
-        pivot = each, np.where(waiting, lengths * unit, -1).argmax(axis=1)
-        q = Z[pivot][:, None]
-        q -= (q @ Q[:, :k].mT) @ Q[:, :k]  # a second pass removes what rounding left behind
-        length = np.where(waiting[pivot], _lengths(q)[:, 0], np.inf)  # a finished round gets q = 0
-        q /= length[:, None, None]
-        r = (Z @ q.mT)[..., 0] * waiting
-        Z -= r[..., None] * q
-        Q[:, k], R[:, k], blur[:, k] = q[:, 0], r * unit, noise[pivot] / length
-        noise = np.hypot(noise, r * blur[:, k, None])
-        waiting[pivot] = False
-    return Q.mT, R, blur
+    d = T.shape[2] - first - 1
+    unit = np.abs(T[..., first:-1]).max(axis=1, keepdims=True)
+    Z = T[..., first:-1] / unit
+    R = Z[:, first : first + d]
+    if first + d > N or not (np.abs(R.diagonal(0, 1, 2)) > EPSILON).all():
+        return None
+    noise = rounding(np.linalg.norm(Z, axis=1, keepdims=True), centre / unit, N)
+    right = np.concatenate([T[:, first : first + d, -1:], np.eye(d) * np.ones_like(unit)], axis=2)
+    solution = np.linalg.solve(R, right)
+    if not (np.linalg.norm(noise.mT * solution[..., 1:], axis=(1, 2)) < 0.1).all():
+        return None
+    return solution[..., 0] / unit[:, 0]
 
 
-def ridge_factor(R: Floats, alpha: float) -> tuple[Floats, Floats]:
-    """Return a triangle L and row sizes S such that RRᵀ + αI = (SL)(SL)ᵀ.
+class ScaledRows:
+    """The rows of R, scaled in place to size 1.
 
-    The sizes carry the units and the ill conditioning, which leaves L safe to solve with.
+    The sizes carry the units and the ill conditioning, which leaves the rest safe to solve with.
     """
-    size = np.abs(R).max(axis=2, keepdims=True)
-    root = np.where(size > 0, alpha**0.5, 1.0)  # a row of zeros is padding, and must not divide
-    size = np.maximum(size, root)
-    rows = np.concatenate([root * np.eye(R.shape[1]), R], axis=2) / size
-    return triangle(rows.mT).mT, size
 
+    def __init__(self, R: Floats) -> None:
+        self.size = np.abs(R).max(axis=2, keepdims=True)
+        self.rows = np.divide(R, self.size, out=R, where=self.size > 0)
+        self.gram = self.rows @ self.rows.mT
 
-def _lengths(rows: Floats) -> Floats:
-    return np.sqrt(np.einsum("rjn,rjn->rj", rows, rows))
+    def invert(self, alpha: float) -> tuple[Floats, Floats]:
+        """Return W and sizes S such that RRᵀ + αI = S(WᵀW)⁻¹S."""
+        root = np.where(self.size > 0, alpha**0.5, 1.0)  # a row of zeros is padding
+        size = np.maximum(self.size, root)
+        share, root = self.size / size, root / size
+        gram = self.gram * share * share.mT
+        W, smallest = invert(gram, root[..., 0] ** 2, gram.diagonal(0, 1, 2).copy())
+        if not (smallest >= SAFE).all():  # rare, thanks to the order in which columns were taken
+            both = np.concatenate([root * np.eye(W.shape[1]), share * self.rows], axis=2)
+            W[:] = np.linalg.inv(triangle(both.mT)).mT
+        return W, size
+
+    def solve(self, coordinates: Floats, alpha: float) -> Floats:
+        """Return Rᵀ(RRᵀ + αI)⁻¹ times the coordinates, solving once more for the residuals."""
+        W, size = self.invert(alpha)
+        share, residuals = self.size / size, coordinates / size
+        a = W.mT @ (W @ residuals)
+        w = self.rows.mT @ (share * a)
+        residuals -= share * (self.rows @ w) + (alpha**0.5 / size) ** 2 * a
+        return (w + self.rows.mT @ (share * (W.mT @ (W @ residuals))))[..., 0]

@@ -7,9 +7,9 @@ import numpy as np
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
+from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, monomials, substitute
-from sl_core.solvers.orthogonal import EPSILON
 from sl_core.solvers.planes import Planes
 
 

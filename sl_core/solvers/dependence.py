@@ -1,0 +1,59 @@
+"""The fast path for columns that are plainly dependent, as one-hot columns are.
+
+If Zn = 0, the weights of least norm have nᵀw = 0, whatever the penalty. So adding nnᵀ to ZᵀZ
+changes no solution, and it raises the eigenvalue 0 that kept the normal equations from being used.
+All of this is for one data set.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from sl_core.checks import Floats, Rows
+from sl_core.solvers.cholesky import LEAST, invert
+
+# From some columns n: ZᵀZn, and the length of Zn over that of its rounding error, at the worst.
+Measure = Callable[[Floats], tuple[Floats, float]]
+
+
+class Dependences(NamedTuple):
+    """The columns of Z that larger ones make up. For each, an n with nnᵀ about as large as ZᵀZ."""
+
+    columns: Rows
+    null: Floats
+
+    def settle(self, w: Floats) -> None:
+        """Set those columns' weights by nᵀw = 0. A fit cannot tell much about a tiny column."""
+        w[self.columns] = 0
+        w[self.columns] = -(w @ self.null) / self.null[self.columns].diagonal()
+
+
+def dependences(gram: Floats, squares: Floats, measure: Measure) -> Dependences | None:
+    """Find all the dependences from `gram` = ZᵀZ, or return None if any is in doubt.
+
+    Large columns go first, so that the noise in a large one never passes for a small one. Under a
+    tiny penalty, each row of W combines a column with those before it so as to leave least. The
+    column is a suspect if the penalty is most of what is left. Then the data must confirm it.
+    """
+    order = np.argsort(-gram.diagonal(), kind="stable")
+    (W,), (smallest,) = invert(gram[order][None, :, order], LEAST * squares[order], squares[order])
+    if not (smallest > 0 and 1e-100 < squares.min() <= squares.max() < 1e100):
+        return None
+    suspect = LEAST * (W**2 @ squares[order]) > 0.5
+    columns, others = order[suspect], order[~suspect]
+    null = np.zeros((len(gram), len(columns)))
+    if not null.size:
+        return Dependences(columns, null)
+    (W,), _ = invert(gram[others][None, :, others], 0, squares[others])
+    before = np.flatnonzero(~suspect)[:, None] < np.flatnonzero(suspect)
+    null[columns, np.arange(len(columns))] = 1
+    null[others] = -W.T @ (before * (W @ gram[:, columns][others]))
+    for hopeless in 1e5, 1:
+        products, excess = measure(null)  # the data keep digits that `gram` has lost
+        null[others] -= W.T @ (before * (W @ products[others]))
+        if excess <= 1:
+            return Dependences(columns, null / np.sqrt(1 / squares @ null**2))
+        if not excess < hopeless:
+            break
+    return None

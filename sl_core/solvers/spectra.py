@@ -1,0 +1,99 @@
+"""The fast paths of `leave_one_out.py`, in which one set of eigenvectors serves every α.
+
+Each takes the normal equations of one data set, and returns the mean squared error for each α, or
+None unless sure of about nine digits.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sl_core.blocks import measured_from, row_blocks
+from sl_core.checks import Floats
+from sl_core.solvers.cholesky import LEAST, SAFE, invert
+from sl_core.solvers.tall import Tall
+from sl_core.solvers.wide import Wide
+
+SHORT = 1e-4  # an eigenvalue under this share of the largest can be measured better from the data
+
+
+def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
+    """Use one basis B that makes B(XᵀX + αI)Bᵀ diagonal for every α.
+
+    It makes the matrix the identity at the least α, and BBᵀ = diag(μ). So H = XBᵀ F BXᵀ + 1/N,
+    with F = diag(1 / (1 + (α − least) μ)). An α that is too far from the least needs its own B.
+    """
+    least = alphas.min()
+    (W,), (smallest,) = equations.invert(least, SAFE)
+    W = W[~equations.constant[0]]
+    if not (len(W) and smallest >= LEAST):
+        return None
+    if rough := smallest < SAFE:
+        W, smallest = _sharpened(W, equations, least), smallest**0.5
+    mu, V = np.linalg.eigh(W @ W.T)
+    errors, near = np.empty(len(alphas)), mu[-1] * SAFE <= mu[0] + 1 / (alphas - least)
+    B, F = V.T @ W, 1 / (1 + np.outer(alphas[near] - least, mu))
+    if (found := _errors(equations, B, F, SAFE / 10 / smallest)) is None:
+        return None
+    if rough and found.min() * smallest**2 < SAFE**2 * equations.y.var():
+        return None  # a nearly exact fit, whose residuals would keep too few digits
+    errors[near] = found
+    if not near.all():
+        if (found := tall_errors(equations, alphas[~near])) is None:
+            return None
+        errors[~near] = found
+    return errors
+
+
+def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
+    """Win back half the digits that W has lost. The columns of XWᵀ are well conditioned."""
+    gram = W @ equations.penalty(alpha, W.T)
+    for U, _ in _whitened(equations, W):
+        gram += U @ U.T
+    return invert(gram[None], 0, np.ones(len(W)))[0][0] @ W
+
+
+def _errors(equations: Tall, B: Floats, F: Floats, room: float) -> Floats | None:
+    """Return the error for each row of F, or None if some 1 − Hₙₙ is less than `room`."""
+    N, total = equations.y.size, np.zeros(len(F))
+    weights = F * (B @ equations.moment[0]).T
+    for U, y in _whitened(equations, B):
+        residuals = weights @ U - y
+        slack = 1 - 1 / N - F @ np.square(U, out=U)
+        if not slack.min() >= room:
+            return None
+        residuals /= slack
+        total += np.vecdot(residuals, residuals)
+    return total / N
+
+
+def _whitened(equations: Tall, B: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Yield B times a block of centred examples, each a column, and their targets."""
+    (X,), (y,), centre = equations.X, equations.y, B @ equations.mean[0].T
+    for rows in row_blocks(len(X), X.shape[1], least=4096):
+        U = B @ measured_from(equations.origin[0], X[rows]).T
+        U -= centre
+        yield U, y[rows]
+
+
+def wide_errors(equations: Wide, alphas: Floats) -> Floats | None:
+    """Use the eigenvectors of XXᵀ. Apart from the intercept's direction, I − H = α(XXᵀ + αI)⁻¹."""
+    if not 1e-280 < equations.largest.item() < 1e280:
+        return None
+    (values,), (U,) = equations.spectrum = np.linalg.eigh(equations.gram)
+    short = np.count_nonzero(values < SHORT * values[-1])
+    rough = values[0] + alphas.min() < SAFE * values[-1]
+    if rough:  # the short vectors span the right space, so find them again within it
+        if not values[0] + alphas.min() > SHORT * SAFE * values[-1]:
+            return None
+        S = U[:, :short] - U[:, :short].mean(axis=0)
+        B = measured_from(equations.origin[0], equations.X[0]).T @ S
+        values[:short], V = np.linalg.eigh(B.T @ B)
+        U[:, :short] = U[:, :short] @ V
+    F = 1 / (values[:, None] + alphas)
+    U = U - U.mean(axis=0)  # takes out the intercept's direction
+    a = U @ (F * (U.T @ equations.y.T))
+    diagonal = np.square(U, out=U) @ F
+    if rough and (F[0] * F[short] * values[-1] * SAFE / 10 > diagonal.min(axis=0)).any():
+        return None  # what a short vector holds of the long ones would swamp some row
+    return np.mean((a / diagonal) ** 2, axis=0)

@@ -1,0 +1,68 @@
+"""The normal equations for more rows than columns."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sl_core.blocks import gram_of, measured_from
+from sl_core.checks import Floats
+from sl_core.solvers.cholesky import LEAST, USABLE, refinements
+from sl_core.solvers.gram_schmidt import rounding
+from sl_core.solvers.normal_equations import Equations
+from sl_core.solvers.passes import sum_over_rows
+
+
+class Tall(Equations):
+    """The d × d equations (XᵀX + αI)w = Xᵀy, for N > d."""
+
+    def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
+        """Return the weights, and the rounds in which they can be trusted.
+
+        A small penalty can hide a dependence, along which refinement would not mend the weights.
+        """
+        wanted = USABLE if alpha else LEAST
+        W, smallest = self.invert(alpha, wanted)
+        w, trusted = W.mT @ (W @ self.moment), smallest >= (LEAST if self.found else wanted)
+        for _ in range(refinements(smallest[trusted])):
+            gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, w.shape[1])
+            w += W.mT @ (W @ (gradient - self.penalty(alpha, w)))
+        if self.found:
+            self.found.settle(w[0, :, 0])
+        return w[..., 0], trusted
+
+    def _form(self) -> None:
+        X, (_, N, d) = self.X, self.X.shape
+        edge, self.gram = sum_over_rows(self._products, X, self.y, d)
+        sums, self.moment = edge[:, :1], edge[:, 1:].mT
+        self.constant = self.gram.diagonal(0, 1, 2) == 0  # such a column gets weight 0
+        if np.count_nonzero(self.constant):  # unless it is only too small to square
+            some = self.constant.any(axis=0)
+            self.constant[:, some] &= (X[..., some] == self.origin[..., some]).all(axis=1)
+            np.einsum("rii->ri", self.gram)[:] += self.constant
+        self.squares = self.gram.diagonal(0, 1, 2).copy()
+        self.mean = sums * (self.intercept / N)
+        self.gram -= sums.mT * self.mean
+        self.most = d - self.constant.sum(axis=1)
+
+    def _products(self, X: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return [1, y]ᵀZ and ZᵀZ, for some rows Z. Taking 1 and y apart can cost half a digit."""
+        Z = measured_from(self.origin, X)
+        pair = np.empty((len(Z), 2, Z.shape[1]))
+        pair[:, 0], pair[:, 1] = 1, y
+        return pair @ Z, gram_of(Z)
+
+    def _gradient(self, w: Floats, X: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return Zᵀ times the residuals, and their squares, for some centred rows Z."""
+        Z = measured_from(self.origin, X)
+        residuals = w.mT @ Z.mT  # a row for each column of w, and negated
+        residuals -= w.mT @ self.mean.mT + y[:, None]
+        gradient = residuals.sum(axis=2, keepdims=True) * self.mean - residuals @ Z
+        return gradient.mT, np.vecdot(residuals, residuals)
+
+    def _measure(self, null: Floats) -> tuple[Floats, float]:
+        N, (d, _) = self.y.size, null.shape
+        gradient = partial(self._gradient, null[None])
+        (products,), (left,) = sum_over_rows(gradient, self.X, np.broadcast_to(0.0, (1, N)), d)
+        noise = rounding(np.sqrt(self.gram[0].diagonal()), (self.origin + self.mean)[0, 0], N)
+        return -products, float(np.max(left / (noise**2 @ null**2))) ** 0.5

@@ -1,0 +1,76 @@
+"""The normal equations for at least as many columns as rows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sl_core.blocks import measured_from
+from sl_core.checks import Floats
+from sl_core.solvers.cholesky import LEAST, USABLE, refinements
+from sl_core.solvers.gram_schmidt import rounding
+from sl_core.solvers.normal_equations import Equations
+
+
+class Wide(Equations):
+    """The N × N equations (XXᵀ + αI)a = y, for d ≥ N.
+
+    w = Xᵀa solves the normal equations. It combines the rows of X, so it has the least norm.
+    Dependent rows play the part that dependent columns do in `Tall`.
+    """
+
+    spectrum: tuple[Floats, Floats] | None = None  # eigenvalues and vectors, once known
+
+    def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
+        """Return the weights, and the rounds in which they can be trusted."""
+        if self.spectrum is None:
+            W, smallest = self.invert(alpha, USABLE)
+        else:
+            values, U = self.spectrum[0] + alpha, self.spectrum[1]
+            W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
+        y, trusted = self.y[..., None], smallest >= LEAST
+        Z, a = measured_from(self.origin, self.X), W.mT @ (W @ y)
+        w = Z.mT @ (a - self.share @ a)
+        for _ in range(refinements(smallest[trusted])):
+            step = W.mT @ (W @ (y - (Z @ w - self.mean @ w) - self.penalty(alpha, a)))
+            a += step
+            w += Z.mT @ (step - self.share @ step)
+        if np.count_nonzero(trusted & (smallest < USABLE)):
+            trusted &= (smallest >= USABLE) | self._steady(Z, W, a, w)
+        return w[..., 0], trusted
+
+    def _steady(self, Z: Floats, W: Floats, a: Floats, w: Floats) -> NDArray[np.bool_]:
+        """Say whether rounding in Zᵀa leaves nine digits of the columns' parts in a prediction.
+
+        Refinement mends only an error that changes the fit. So try it on some errors of that size.
+        """
+        (_, N, d), (lengths, noise) = Z.shape, self._columns(Z)
+        errors = noise * np.sqrt(a.mT @ a) / N * np.random.default_rng(0).standard_normal((d, 4))
+        step = W.mT @ (W @ (Z @ errors - self.mean @ errors))
+        errors -= Z.mT @ (step - self.share @ step)
+        parts = np.abs(w * lengths).max(axis=(1, 2))
+        return np.abs(errors * lengths).max(axis=(1, 2)) < 1e-9 * parts
+
+    def _columns(self, Z: Floats) -> tuple[Floats, Floats]:
+        """Return the length of each column and that of its rounding error, each as a column."""
+        lengths = np.sqrt(np.einsum("rnj,rnj->rj", Z, Z))[..., None]
+        return lengths, rounding(lengths, (self.origin + self.mean).mT, Z.shape[1])
+
+    def _form(self) -> None:
+        rounds, N, _ = self.X.shape
+        Z = measured_from(self.origin, self.X)  # if a copy, it is not kept, to leave room to solve
+        self.share = np.full((1, N), self.intercept / N)  # multiplying by this takes the mean
+        self.mean = self.share @ Z
+        self.gram = Z @ Z.mT
+        self.largest = self.gram.diagonal(0, 1, 2).max(axis=1, keepdims=True)
+        self.gram -= self.share @ self.gram
+        # Centring leaves an eigenvalue 0 along (1, …, 1). y has no part there, so we can raise it.
+        self.gram -= self.gram @ self.share.T - self.largest[..., None] * self.share.T
+        self.squares = self.largest * (1 + self.share)
+        self.most = np.full(rounds, N - self.intercept)
+
+    def _measure(self, null: Floats) -> tuple[Floats, float]:
+        """Every column must obey the dependences, however small it is."""
+        Z = measured_from(self.origin, self.X)
+        B, (_, (noise,)) = Z[0].T @ (null - self.share @ null), self._columns(Z)
+        left = np.sqrt(B**2 @ (1 / np.vecdot(null.T, null.T)))
+        products = Z[0] @ B - self.mean[0] @ B + self.largest * (self.share @ null)
+        return products, float(np.max(left / noise[:, 0], where=Z[0].any(axis=0), initial=0))
