@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sl_core.cells import sum_of_squares
 from sl_core.checks import Floats
+from sl_core.cores import sum_of_squares
 
 FEW = 5  # this many values are "a few"
 OUTLYING = 100  # a value is outlying when it is this many times the mean of the ordinary ones

@@ -23,9 +23,9 @@ def row_blocks(N: int, width: int, least: int = 64) -> Iterator[slice]:
 
 
 def copy_of(X: Floats) -> Floats:
-    """Return a copy of a table. A large one is mostly a wait for memory, so the cores share it."""
+    """Copy a table as floats. A large one is mostly a wait for memory, so the cores share it."""
     if X.size < 32 * BLOCK:
-        return X.copy()
+        return X.astype(np.float64, order="C")
     copy = np.empty(X.shape)
     parts = blocks(len(X), 16 * BLOCK // X.shape[1])
     side_by_side(lambda rows: np.copyto(copy[rows], X[rows]), parts)

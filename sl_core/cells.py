@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sl_core.cores import side_by_side
+from sl_core.cores import sum_of_squares
 
 EXACT_INTEGERS = 2.0**53  # a float64 holds every integer below this
 NOT_REAL = {np.datetime64, np.timedelta64, np.complex64, np.complex128}  # yet NumPy would cast them
@@ -40,19 +40,6 @@ def is_ordinary(values: NDArray[np.number[Any]]) -> bool:
     if values.dtype.kind != "f":
         return -EXACT_INTEGERS < float(values.min()) <= float(values.max()) < EXACT_INTEGERS
     return sum_of_squares(values) < EXACT_INTEGERS**2
-
-
-def sum_of_squares(values: NDArray[np.number[Any]]) -> float:
-    """Add up all the squares. A dot product of over 10,000 would wake BLAS: see `cores.py`."""
-    flat = values.ravel(order="K")
-    if flat.size <= 10_000:
-        return float(np.vdot(flat, flat))
-    over = flat.size % 2000
-    rest, rows = flat[:over], flat[over:].reshape(-1, 2000)
-    parts = [rows[start : start + 512] for start in range(0, len(rows), 512)]
-    with np.errstate(all="ignore"):
-        sums = side_by_side(lambda part: np.vecdot(part, part).sum(), parts)
-        return float(sum(sums, np.vdot(rest, rest)))
 
 
 def _convert(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.float64]:

@@ -16,7 +16,10 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import cache, partial
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -73,6 +76,19 @@ def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
             not_started = helper.cancel()
             result = function(item) if not_started else helper.result()
         yield result
+
+
+def sum_of_squares(values: NDArray[np.number[Any]]) -> float:
+    """Add up all the squares. A dot product of over 10,000 would wake BLAS's threads."""
+    flat = values.ravel(order="K")
+    if flat.size <= 10_000:
+        return float(np.vdot(flat, flat))
+    over = flat.size % 2000
+    rest, rows = flat[:over], flat[over:].reshape(-1, 2000)
+    parts = [rows[start : start + 512] for start in range(0, len(rows), 512)]
+    with np.errstate(all="ignore"):
+        sums = side_by_side(lambda part: np.vecdot(part, part).sum(), parts)
+        return float(sum(sums, np.vdot(rest, rest)))
 
 
 def _taken_from(waiting: deque[Item]) -> Iterator[Item]:

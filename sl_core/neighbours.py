@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.blocks import BLOCK, blocks
+from sl_core.blocks import BLOCK, blocks, copy_of
 from sl_core.checks import (
     Floats,
     Labels,
@@ -15,8 +15,10 @@ from sl_core.checks import (
     as_count,
     as_matrix,
     as_vector,
+    check_finite,
     check_same_length,
 )
+from sl_core.cores import sum_of_squares
 from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.solvers.search import Search, nearest
 
@@ -40,7 +42,8 @@ class KNeighbors(Estimator):
         return distances, rows
 
     def _remember(self, X: ArrayLike, y: Labels) -> None:
-        inputs = as_matrix(X)
+        inputs = copy_of(as_matrix(X, lazy=True))
+        check_finite(X, sum_of_squares(inputs))
         check_same_length(X=inputs, y=y)
         self._search, self._y = Search(inputs, self._k(len(inputs))), y
         self._remember_columns(X, inputs.shape[1])

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from sl_core.blocks import BLOCK, blocks, copy_of
+from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.shortlists import Shortlists, Tree, screen
+from sl_core.solvers.shortlists import Shortlists, Tree, screen, squared_lengths
 from sl_core.solvers.tiles import TiledScreen
 
 FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
@@ -71,10 +71,10 @@ def tree_pays(X: Floats) -> bool:
 
 
 class Search:
-    """A copy of X, with quick ways to rule out most of its rows as one of the k nearest."""
+    """X, with quick ways to rule out most of its rows as one of the k nearest."""
 
     def __init__(self, X: Floats, k: int) -> None:
-        self.X, self.k = copy_of(X), k
+        self.X, self.k = X, k
         self.kept = first_copies(self.X, k) if len(X) > FEW_ROWS and repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
         self.tree = Tree(self.pool) if tree_pays(self.pool) else None
@@ -101,14 +101,17 @@ class Search:
         N, d = self.pool.shape
         if self.tree:
             yield self.tree.shortlists
-        if N <= FEW_ROWS and (N * M <= BLOCK or d >= N):
-            yield partial(screen, self.pool)
-        else:
-            tiles = TiledScreen(self.pool)
-            yield partial(tiles.shortlists, dtype=np.float32, size=4096)
-            yield partial(tiles.shortlists, dtype=np.float64, size=256)
-            yield partial(tiles.shortlists, dtype=np.float64, size=16)
+        if M <= max(2, BLOCK // N) or d >= N:  # else converting X to single precision pays
+            yield partial(screen, self.pool, self._squares)
+        tiles = TiledScreen(self.pool)
+        yield partial(tiles.shortlists, dtype=np.float32, size=4096)
+        yield partial(tiles.shortlists, dtype=np.float64, size=256)
+        yield partial(tiles.shortlists, dtype=np.float64, size=16)
         yield self._every_row
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return squared_lengths(self.pool)
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)

@@ -10,32 +10,38 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import BLOCK, blocks, choose_origin, measured_from
+from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
 from sl_core.cores import cores
 
 Shortlists: TypeAlias = Iterator[tuple[Rows, Rows]]  # some rows of Q, and rising rows of X for each
 
 
-def screen(X: Floats, Q: Floats, k: int) -> Shortlists:
-    """For few rows: keep those whose rough distance is not clearly more than the kth least.
+@np.errstate(over="ignore")
+def squared_lengths(X: Floats) -> Floats:
+    """Return ‖x‖² for each row, which may overflow."""
+    return np.vecdot(X, X)
 
-    One matrix product gives all the rough squared distances, as ‖x‖² − 2x·q + ‖q‖².
+
+def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
+    """For few pairs: keep the rows whose rough distance is not clearly more than the kth least.
+
+    One matrix product gives all the rough squared distances, as ‖x‖² − 2x·q + ‖q‖². Far from 0
+    they are too rough to rule much out, and then the queries are left for the next method.
     """
     N, d = X.shape
-    with np.errstate(all="ignore"):
-        (origin,) = choose_origin(X[None])
-        Z = measured_from(origin, X)
-        x2 = np.vecdot(Z, Z)
     if not x2.max() < 1e300:
         return
-    for block in blocks(len(Q), min(BLOCK // N, 32 * BLOCK // d)):
+    for block in blocks(len(Q), 4 * BLOCK // N):
         with np.errstate(all="ignore"):
-            R = measured_from(origin, Q[block])
-            S = x2 - 2 * (R @ Z.T)  # ‖q‖² is the same for every row
-            slope, offset = cutoff(np.vecdot(R, R), d)
-            most = slope * np.sort(S)[:, k - 1] + offset
-        yield from by_query(np.flatnonzero(~(most[:, None] < S)), N, k, block)  # NaN rules out none
+            S = Q[block] @ X.T
+            S *= -2
+            S += x2  # ‖q‖² is the same for every row
+            slope, offset = cutoff(squared_lengths(Q[block]), d)
+            most = slope * np.partition(S, k - 1)[:, k - 1] + offset
+        pairs = np.flatnonzero(~(most[:, None] < S))  # NaN rules out none
+        if len(pairs) <= len(S) * (k + N // 16) + BLOCK // d:
+            yield from by_query(pairs, N, k, block)
 
 
 def cutoff(q2: NDArray[Any], terms: int) -> tuple[float, NDArray[Any]]:

@@ -54,24 +54,12 @@ class Sieve:
         if self.held > 2 * PAIRS:
             self._prune()
 
-    def open_piles(self) -> None:
-        """Turn the piles into the pairs in them that are within the latest cutoffs."""
-        if not self.piles:
-            return
-        layers, places, roughs = zip(*self.piles, strict=True)
-        first_row, first_query, height, width = np.repeat(layers, [*map(len, places)], axis=0).T
-        row, query = np.divmod(np.concatenate(places), width)
-        row, query, rough = row + first_row, query + first_query, np.hstack(roughs)
-        (inside,) = (rough <= self.cutoffs[query]).ravel().nonzero()
-        depth, pile = np.divmod(inside, len(query))
-        self.found.append((query[pile], row[pile] + depth * height[pile], rough.take(inside)))
-        self.piles, self.held = [], 0
-
     def join(self, other: Self) -> Self:
-        """Take in what another sieve found among other rows. Open its piles first."""
+        """Take in what another sieve found among other rows."""
         self.best = np.hstack([self.best, other.best])
         self.cutoffs = np.minimum(self.cutoffs, other.cutoffs)
         self.found += other.found
+        self.piles += other.piles
         self._lower(slice(None))
         return self
 
@@ -90,7 +78,7 @@ class Sieve:
 
     def _prune(self) -> Pairs:
         """Keep and return the pairs within the cutoffs. If too many, give up crowded queries."""
-        self.open_piles()
+        self._open_piles()
         cutoffs, M = self.cutoffs, len(self.cutoffs)
         query, row, rough = map(np.concatenate, zip(*self.found, strict=True))
         keep = rough <= cutoffs[query]
@@ -99,6 +87,19 @@ class Sieve:
         (kept,) = (keep & (cutoffs > -np.inf)[query]).nonzero()
         self.found = [(query[kept], row[kept], rough[kept])]
         return self.found[0]
+
+    def _open_piles(self) -> None:
+        """Turn the piles into the pairs in them that are within the latest cutoffs."""
+        if not self.piles:
+            return
+        layers, places, roughs = zip(*self.piles, strict=True)
+        first_row, first_query, height, width = np.repeat(layers, [*map(len, places)], axis=0).T
+        row, query = np.divmod(np.concatenate(places), width)
+        row, query, rough = row + first_row, query + first_query, np.hstack(roughs)
+        (inside,) = (rough <= self.cutoffs[query]).ravel().nonzero()
+        depth, pile = np.divmod(inside, len(query))
+        self.found.append((query[pile], row[pile] + depth * height[pile], rough.take(inside)))
+        self.piles, self.held = [], 0
 
     def _lower(self, queries: slice) -> None:
         kth, cutoffs = np.sort(self.best[queries])[:, self.k - 1], self.cutoffs[queries]

@@ -9,6 +9,7 @@ from functools import partial, reduce
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sl_core.blocks import blocks
 from sl_core.checks import Floats
@@ -41,17 +42,28 @@ class TiledScreen:
         self.terms = self.columns[0].stop + len(self.columns)
 
     def shortlists(self, Q: Floats, k: int, dtype: Any, size: int) -> Shortlists:
-        """Screen `size` queries at a time. Fewer is slower, but leaves room for longer lists."""
-        N, d = self.X.shape
-        for block in blocks(len(Q), min(size, PAIRS // (4 * k), 2 * TILE // d)):
-            queries = Q[block]
-            large = N * (len(queries) + 4 * d) * (d + 16) > WORK and 16 * k < N
-            shares = self.threads if large else 1
+        """Screen `size` queries at a time. Fewer is slower, but leaves room for longer lists.
+
+        Threads share out the queries if there are many, and otherwise the rows.
+        """
+        (N, d), M = self.X.shape, len(Q)
+        large = (N + 256 * k) * (min(M, size) + 4 * d) * (d + 16) > WORK and 16 * k < N
+        threads = self.threads if large else 1
+        most = min(size, PAIRS // (4 * k), 2 * TILE // d)
+        across, down = (threads, 1) if min(most, 16 * d) < M else (1, threads)
+        parts = list(blocks(M, _even_share(M, across * most, unit=across) // across))
+        for some in blocks(len(parts), across):
             with np.errstate(all="ignore"):
-                sift = partial(self._sift, *self._panels(queries, dtype), k)
-                sieves = side_by_side(sift, blocks(N, math.ceil(N / shares)))
-                query, row = reduce(Sieve.join, sieves).survivors()
-            yield from by_query(np.sort(query.astype(np.int64) * N + row), N, k, block)
+                found = side_by_side(lambda i: self._pairs(Q[i], k, dtype, down), parts[some])
+            for pairs, part in zip(found, parts[some], strict=True):
+                yield from by_query(pairs, N, k, part)
+
+    def _pairs(self, Q: Floats, k: int, dtype: Any, shares: int) -> NDArray[np.int64]:
+        """Return the pairs that pass the sieve, as `by_query` takes them."""
+        N, sift = len(self.X), partial(self._sift, *self._panels(Q, dtype), k)
+        sieves = side_by_side(sift, blocks(N, math.ceil(N / shares)))
+        query, row = reduce(Sieve.join, sieves).survivors()
+        return np.sort(query.astype(np.int64) * N + row)
 
     def _panels(self, Q: Floats, dtype: Any) -> tuple[Rough, Rough]:
         """Return equal panels with a column (−2q, 1) to a query, and ‖q‖², which is ∞ for filler.
@@ -82,13 +94,12 @@ class TiledScreen:
                 sieve.cutoffs[:] = -np.inf
             if sieve.cutoffs.max() == -np.inf:  # every query is given up
                 break
-            band = band[: _even_share(n, n, unit=layers * groups)]  # the last may be shorter
+            band = band[: n + -n % (layers * groups)]  # the last may be shorter
             band[n:, d] = np.inf  # rows of filler, which are never near
             for some in blocks(count, at_once):
                 S = self._multiply(band, panels[some], space)
                 queries = slice(some.start * width, some.stop * width)
                 sieve.add(S.reshape(layers, -1, S.shape[1]), rows.start + part.start, queries)
-        sieve.open_piles()
         return sieve
 
     def _band_shape(self, N: int, k: int) -> tuple[int, int, int]:

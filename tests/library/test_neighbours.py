@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 import sl_core as sl
-from sl_core.solvers import tiles
+from sl_core.solvers import search, tiles
 
 # Each turns standard normal points into data that trouble one of the fast paths.
 KINDS = {
@@ -27,6 +27,13 @@ KINDS = {
     "mixed units": lambda Z: Z * np.logspace(-6, 6, Z.shape[1]),
     "sorted": lambda Z: np.sort(Z, axis=0)[::-1],
 }
+
+
+@pytest.fixture
+def tiled(monkeypatch):
+    """Send even a small search through the tiles, on all the threads."""
+    monkeypatch.setattr(search, "screen", lambda *_: [])
+    monkeypatch.setattr(tiles, "WORK", 0)
 
 
 def brute_force(X, Q, k):
@@ -60,16 +67,24 @@ def test_agrees_with_brute_force(kind, N, M, d, k):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    ("N", "M", "d", "k"), [(2001, 130, 17, 5), (700, 70, 40, 43), (600, 5, 1700, 3)]
+    ("N", "M", "d", "k"),
+    [(2001, 130, 17, 5), (700, 70, 40, 43), (600, 5, 1700, 3), (300, 1501, 16, 16)],
 )
-def test_many_tiles_on_any_number_of_threads(threads, monkeypatch, kind, N, M, d, k):
+def test_many_tiles_on_any_number_of_threads(threads, tiled, monkeypatch, kind, N, M, d, k):
     monkeypatch.setattr(tiles, "TILE", 2**14)
-    monkeypatch.setattr(tiles, "WORK", 0)
     test_agrees_with_brute_force(kind, N, M, d, k)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_one_query_at_a_time(kind):
+    Z = KINDS[kind](np.random.default_rng(0).normal(size=(20_003, 16)))
+    model = sl.KNeighborsRegressor(4).fit(Z[3:], Z[3:, 0])
+    for q in Z[:4, None]:
+        np.testing.assert_equal(model.kneighbors(q), brute_force(Z[3:], q, 4))
+
+
 @pytest.mark.parametrize("exponent", [-1000, -500, -300, -70, 70, 300, 500, 1000])
-@pytest.mark.parametrize(("N", "d"), [(30, 2), (3000, 2), (300, 20)])
+@pytest.mark.parametrize(("N", "d"), [(30, 2), (3000, 2), (300, 20), (4000, 20)])
 def test_any_scale(exponent, N, d):
     Z = np.random.default_rng(0).normal(size=(N + 20, d))
     distances, rows = brute_force(Z[:N], Z[N:], 3)
@@ -131,8 +146,7 @@ def test_memory_is_flat(kind):
     assert peak < 4000 * 2000 * 8 / 4
 
 
-def test_threads_need_no_more_memory_for_very_many_neighbours(threads, monkeypatch):
-    monkeypatch.setattr(tiles, "WORK", 0)
+def test_threads_need_no_more_memory_for_very_many_neighbours(threads, tiled):
     X = np.random.default_rng(0).normal(size=(20_000, 100))
     model = sl.KNeighborsRegressor(5000).fit(X, X[:, 0])
     tracemalloc.start()
@@ -140,6 +154,17 @@ def test_threads_need_no_more_memory_for_very_many_neighbours(threads, monkeypat
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.float32])
+def test_narrow_numbers_are_copied_once(kind):
+    X = np.random.default_rng(0).integers(256, size=(5000, 100)).astype(kind)
+    tracemalloc.start()
+    model = sl.KNeighborsRegressor(1).fit(X, np.arange(5000))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2 * 8 * X.size
+    assert model.predict(X[[7, 4000, 3]]).tolist() == [7, 4000, 3]
 
 
 def test_the_model_shares_no_memory_with_the_caller():
