@@ -48,15 +48,15 @@ def choose_origin(X: Floats) -> Floats:
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
 
 
-def measured_from(origin: Floats, X: Floats) -> Floats:
+def measured_from(origin: Floats, X: Floats, in_place: bool = False) -> Floats:
     """Return X − origin in double precision, without a copy where X is that already."""
     if not np.count_nonzero(origin):
         return X.astype(np.float64, copy=False)
-    short_rows = X.flags.c_contiguous and X.shape[-1] <= 64
-    if not short_rows:
-        return X - origin
-    Z = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction is quicker than one to a row
-    return np.subtract(X, Z, out=Z if Z.size >= X.size else None)
+    spare = None
+    if X.flags.c_contiguous and X.shape[-1] <= 64:
+        origin = origin.repeat(X.shape[-2], axis=-2)  # one long subtraction beats one to a row
+        spare = origin if origin.size >= X.size else None
+    return np.subtract(X, origin, out=X if in_place else spare)
 
 
 def product(A: Floats, B: Floats) -> Floats:
@@ -80,5 +80,5 @@ def augment(X: Floats, y: Floats, origin: Floats, intercept: bool) -> Floats:
     if np.count_nonzero(origin):
         shift = np.zeros((len(origin), 1, A.shape[-1]))
         shift[..., first:-1] = origin
-        A -= shift.repeat(A.shape[-2], axis=1)  # as in `measured_from`
+        measured_from(shift, A, in_place=True)
     return A

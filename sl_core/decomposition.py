@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from sl_core.averages import Average, norm, warn_dominated
 from sl_core.checks import Floats, Seed, as_count
+from sl_core.cores import SHARED
 from sl_core.fitting import Learner, Progress, draw_seed
-from sl_core.inputs import averaging_rule
+from sl_core.inputs import DRAWS, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.rounds import MODELS, TESTS, data_sets, stream
 
@@ -181,7 +182,8 @@ class _Fits:
         Z = self.sums - np.outer(counts, mean)
         Z /= scale[:, None]
         Z *= np.sqrt(w)  # now C is about ZᵀZ
-        bands = Z.reshape(-1, math.gcd(len(Z), 20), len(w))  # for ZZᵀ in blocks: see cores.py
+        height = math.gcd(len(Z), math.isqrt(SHARED // DRAWS))  # ZZᵀ in blocks: see cores.py
+        bands = Z.reshape(-1, height, len(w))
         second_order = norm(bands[:, None] @ bands.mT.copy()) * math.sqrt(2 / (R * (R - 1)))
         bias = 2 * norm(Z @ (np.sqrt(w) * gap))
         spreads = self.group_squares - 2 * self.sums @ (w * mean)  # about the mean, plus a constant

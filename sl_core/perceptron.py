@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, Labels, Seed, as_count, as_two_classes, check_finite
+from sl_core.cores import sum_of_squares
 from sl_core.estimator import Classifier
 from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
 
@@ -129,7 +130,7 @@ class Perceptron(LinearClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Run PLA until no mistake is left, or for `max_updates` updates."""
-        inputs, signs, classes = as_two_classes(X, y, lazy=self.rule == "cyclic")
+        inputs, signs, classes = as_two_classes(X, y, lazy=True)
         ((updates, (_, w)),) = deque(enumerate(self._run(inputs, signs), start=1), maxlen=1)
         converged = updates < self.max_updates or not mistakes(inputs, signs, w).size
         if not converged:
@@ -149,8 +150,9 @@ class Perceptron(LinearClassifier):
 
     def _run(self, X: Floats, y: Floats) -> Updates:
         limit = min(as_count(self.max_updates, "max_updates"), sys.maxsize)
+        check_finite(X, squares := sum_of_squares(X))
         if self.rule == "cyclic":
-            return islice(cyclic_pla(X, y), limit)
+            return islice(cyclic_pla(X, y, squares), limit)
         if self.rule == "random":
             return islice(random_pla(X, y, np.random.default_rng(self.random_state)), limit)
         raise ValueError(f"rule must be 'cyclic' or 'random', but is {self.rule!r}.")

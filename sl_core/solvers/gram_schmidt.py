@@ -16,53 +16,65 @@ def rounding(lengths: Floats, centre: Floats, N: int) -> Floats:
     """Return the length of the rounding error in centred columns of N numbers.
 
     It comes from our arithmetic, and from storing a number with an offset, such as x + 273.15.
+    In a sum of equal numbers the errors pile up in step with N, until BLAS starts a new block.
     """
     stored = np.minimum(EPSILON * N**0.5 * np.abs(centre), 1e-6 * lengths)
-    return EPSILON * (8 + N**0.5) * lengths + stored
+    return EPSILON * (8 + min(N, 32 * N**0.5)) * lengths + stored
 
 
 def factorise(T: Floats, centre: Floats, N: int, intercept: bool) -> tuple[Floats, Floats, Floats]:
     """Return Q, R and the rounding error in each column of Q, for the centred rows of T.
 
     This is Gram–Schmidt, taking next the column with most left in the caller's units. A column
-    drops out once what is left of it is no more than its own rounding error. So the rank does
-    not depend on the units, and the noise in a large column never passes for a small column.
+    drops out once what is left of it is no more than its rounding error. So the rank does not
+    depend on the units, and the noise in a large column never passes for a small column.
 
-    It is far quicker to take many directions q out of the columns at once. While they wait,
-    Pythagoras says how much is left. Below, `left`, `noise` and `blur` are all squares.
+    That error is its own, and what it inherits from the directions q taken out of it. Row k of E
+    holds the error of the kth q, with a part for each column that it is made from.
+
+    It is far quicker to take many q out at once. While they wait, Pythagoras says what is left.
     """
     unit = np.abs(T).max(axis=1)
     unit[unit == 0] = 1
     Z = np.divide(T.mT, unit[..., None], order="C")  # one row for each column, of size about 1
-    noise = rounding(np.sqrt(_squares(Z)), centre[:, 0] / unit, N) ** 2
+    own = rounding(np.sqrt(_squares(Z)), centre[:, 0] / unit, N)
 
     Z = Z[..., int(intercept) :]
     rounds, d, n = Z.shape
     most, each = min(d, n), np.arange(rounds)
-    Q, R, blur = np.zeros((rounds, most, n)), np.zeros((rounds, most, d)), np.zeros((rounds, most))
-    waiting, left = np.ones((rounds, d), dtype=bool), _squares(Z)
-    done, floor = 0, STALE * left  # the directions before `done` have been taken out
+    Q, R, E = (np.zeros((rounds, most, width)) for width in (n, d, most))
+    waiting, whole = np.ones((rounds, d), dtype=bool), _squares(Z)
+    left, floor, done = whole, whole + np.inf, 0  # squares. The q before `done` are taken out
     for k in range(most + 1):
         if k < most and (k - done == DELAY or np.count_nonzero(waiting & (left < floor))):
             Z -= R[:, done:k].mT @ Q[:, done:k]
             left = _squares(Z)
-            done, floor = k, STALE * left
-        waiting &= left > noise
+            noise = own**2 + _inherited(E[:, :k, :k], R[:, :k], np.where(waiting, left / whole, 1))
+            waiting &= left > noise
+            floor, done = STALE * left + noise / STALE, k
         if k == most or not np.count_nonzero(waiting):
             break
         pivot = each, (np.sqrt(left * waiting) * unit).argmax(axis=1)
-        q = Z[pivot][:, None] - R[each, None, done:k, pivot[1]] @ Q[:, done:k]
+        r = R[each, None, :k, pivot[1]]
+        q = Z[pivot][:, None] - r[..., done:] @ Q[:, done:k]
         q -= (q @ Q[:, :k].mT) @ Q[:, :k]  # a second pass removes what rounding left behind
-        square = np.where(waiting[pivot], _squares(q)[:, 0], np.inf)  # a finished round gets q = 0
-        q /= np.sqrt(square)[:, None, None]
-        r = (q @ Z.mT)[:, 0] * waiting
-        Q[:, k], R[:, k], blur[:, k] = q[:, 0], r, noise[pivot] / square
-        r *= r
-        left -= r
-        noise += r * blur[:, k, None]
+        length = np.sqrt(np.where(waiting[pivot][:, None], _squares(q), np.inf))  # or q = 0
+        Q[:, k] = q[:, 0] / length
+        E[:, k, :k], E[:, k, k] = -(r @ E[:, :k, :k])[:, 0], own[pivot]
+        E[:, k] /= length
+        R[:, k] = (Q[:, k, None] @ Z.mT)[:, 0] * waiting
+        left -= R[:, k] ** 2
         waiting[pivot] = False
     R *= unit[:, None]
-    return Q[:, :k].mT, R[:, :k], np.sqrt(blur[:, :k])
+    return Q[:, :k].mT, R[:, :k], np.sqrt(_squares(E[:, :k]))
+
+
+def _inherited(E: Floats, R: Floats, share: Floats) -> Floats:
+    """Return the squared error that each column inherits, or 0 if far below the share left."""
+    most = _squares(E).sum(axis=1, keepdims=True)  # as a share of the whole column, squared
+    errors, near = np.zeros_like(share), (share * STALE**2 < most).any(axis=0)
+    errors[:, near] = _squares(R[..., near].mT @ E)
+    return errors
 
 
 def _squares(rows: Floats) -> Floats:

@@ -13,12 +13,7 @@ def sum_over_rows(sums: Sums, X: Floats, y: Floats, width: int) -> Sequence[Floa
     """Return `sums(X, y)`, whose products have at most `width` columns on either side."""
     if worth_sharing(X, width):
         return _add(_shared(sums, X[0], y[0], min(256, SHARED // (width * (width + 1)))))
-    return sum_by_blocks(sums, X, y)
-
-
-def sum_by_blocks(sums: Sums, X: Floats, y: Floats) -> Sequence[Floats]:
-    """The plain way: take one block after another, and leave any sharing to BLAS."""
-    _, N, d = X.shape
+    _, N, d = X.shape  # the plain way: one block after another, and any sharing left to BLAS
     return _add(sums(X[:, rows], y[:, rows]) for rows in row_blocks(N, d, least=4096))
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.blocks import BLOCK
-from sl_core.checks import Floats, Rows, check_finite
+from sl_core.checks import Floats, Rows
 
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
 Updates: TypeAlias = Iterator[tuple[int, Floats]]
 
-LONG = 2**19  # a product of this size is long enough for BLAS to share among the cores
+LONG = 2**19  # BLAS's own threads share a matrix of this size times a vector
 CALL_COST = 6000  # starting a few NumPy calls takes as long as this many multiplications
 
 
@@ -26,11 +26,9 @@ def random_pla(X: Floats, y: Floats, rng: np.random.Generator) -> Updates:
         yield n, w
 
 
-def cyclic_pla(X: Floats, y: Floats) -> Updates:
-    """Update on the next mistake, going round the rows, until none is left."""
+def cyclic_pla(X: Floats, y: Floats, squares: float) -> Updates:
+    """Update on the next mistake, going round the rows, until none is left. `squares` is Σx²."""
     w, n = np.zeros(X.shape[1] + 1), -1
-    flat = X.ravel(order="K")
-    check_finite(X, squares := float(np.vdot(flat, flat)))
     if 1e-200 < squares < 1e200:  # then no score needs scaling
         # A small copy saves two calls in three. Among large products that cancel it would lose w0.
         A = signed_rows(X, y) if X.size <= BLOCK and squares < 1e9 else None

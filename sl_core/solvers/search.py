@@ -101,7 +101,7 @@ class Search:
         N, d = self.pool.shape
         if self.tree:
             yield self.tree.shortlists
-        if M <= max(2, BLOCK // N) or d >= N:  # else converting X to single precision pays
+        if N * M <= BLOCK or M <= 2 or d >= N:  # else converting X to single precision pays
             yield partial(screen, self.pool, self._squares)
         tiles = TiledScreen(self.pool)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)

@@ -24,25 +24,31 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
     with F = diag(1 / (1 + (α − least) μ)). An α that is too far from the least needs its own B.
     """
     least = alphas.min()
-    (W,), (smallest,) = equations.invert(least, SAFE)
-    W = W[~equations.constant[0]]
-    if not (len(W) and smallest >= LEAST):
+    for W, room, floor in _factors(equations, least):
+        mu, V = np.linalg.eigh(W @ W.T)
+        near = mu[-1] * SAFE <= mu[0] + 1 / (alphas - least)
+        found = _errors(equations, V.T @ W, 1 / (1 + np.outer(alphas[near] - least, mu)), room)
+        if found is not None and found.min() >= floor:
+            break
+    else:
         return None
-    if rough := smallest < SAFE:
-        W, smallest = _sharpened(W, equations, least), smallest**0.5
-    mu, V = np.linalg.eigh(W @ W.T)
-    errors, near = np.empty(len(alphas)), mu[-1] * SAFE <= mu[0] + 1 / (alphas - least)
-    B, F = V.T @ W, 1 / (1 + np.outer(alphas[near] - least, mu))
-    if (found := _errors(equations, B, F, SAFE / 10 / smallest)) is None:
+    rest = np.empty(0) if near.all() else tall_errors(equations, alphas[~near])
+    if rest is None:
         return None
-    if rough and found.min() * smallest**2 < SAFE**2 * equations.y.var():
-        return None  # a nearly exact fit, whose residuals would keep too few digits
-    errors[near] = found
-    if not near.all():
-        if (found := tall_errors(equations, alphas[~near])) is None:
-            return None
-        errors[~near] = found
+    errors = np.empty(len(alphas))
+    errors[near], errors[~near] = found, rest
     return errors
+
+
+def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float, float]]:
+    """Yield W as it comes, and then sharpened, each with the least 1 − Hₙₙ and error it serves."""
+    (W,), (smallest,) = equations.invert(alpha, SAFE)
+    W = W[~equations.constant[0]]
+    if len(W) and smallest >= SAFE:
+        yield W, SAFE / 10 / smallest, 0
+    if len(W) and smallest >= LEAST:
+        lost = SAFE / smallest**0.5
+        yield _sharpened(W, equations, alpha), lost / 10, lost**2 * equations.y.var()
 
 
 def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sl_core.blocks import measured_from
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, USABLE, refinements
-from sl_core.solvers.gram_schmidt import rounding
+from sl_core.solvers.gram_schmidt import EPSILON, rounding
 from sl_core.solvers.normal_equations import Equations
 
 
@@ -42,17 +42,13 @@ class Wide(Equations):
 
         Refinement mends only an error that changes the fit. So try it on some errors of that size.
         """
-        (_, N, d), (lengths, noise) = Z.shape, self._columns(Z)
-        errors = noise * np.sqrt(a.mT @ a) / N * np.random.default_rng(0).standard_normal((d, 4))
+        (_, N, d), lengths = Z.shape, _column_lengths(Z)
+        noise = EPSILON * (lengths / N**0.5 + np.abs(self.origin + self.mean).mT)  # in one cell
+        errors = noise * np.sqrt(a.mT @ a) * np.random.default_rng(0).standard_normal((d, 4))
         step = W.mT @ (W @ (Z @ errors - self.mean @ errors))
         errors -= Z.mT @ (step - self.share @ step)
         parts = np.abs(w * lengths).max(axis=(1, 2))
         return np.abs(errors * lengths).max(axis=(1, 2)) < 1e-9 * parts
-
-    def _columns(self, Z: Floats) -> tuple[Floats, Floats]:
-        """Return the length of each column and that of its rounding error, each as a column."""
-        lengths = np.sqrt(np.einsum("rnj,rnj->rj", Z, Z))[..., None]
-        return lengths, rounding(lengths, (self.origin + self.mean).mT, Z.shape[1])
 
     def _form(self) -> None:
         rounds, N, _ = self.X.shape
@@ -69,8 +65,13 @@ class Wide(Equations):
 
     def _measure(self, null: Floats) -> tuple[Floats, float]:
         """Every column must obey the dependences, however small it is."""
-        Z = measured_from(self.origin, self.X)
-        B, (_, (noise,)) = Z[0].T @ (null - self.share @ null), self._columns(Z)
+        (Z,), (mean,) = measured_from(self.origin, self.X), self.mean[0]
+        B, lengths = Z.T @ (null - self.share @ null), _column_lengths(Z)[:, 0]
         left = np.sqrt(B**2 @ (1 / np.vecdot(null.T, null.T)))
-        products = Z[0] @ B - self.mean[0] @ B + self.largest * (self.share @ null)
-        return products, float(np.max(left / noise[:, 0], where=Z[0].any(axis=0), initial=0))
+        noise = rounding(lengths, self.origin[0, 0] + mean, len(Z))
+        products = Z @ B - mean @ B + self.largest * (self.share @ null)
+        return products, float(np.max(left / noise, where=Z.any(axis=0), initial=0))
+
+
+def _column_lengths(Z: Floats) -> Floats:
+    return np.sqrt(np.einsum("...nj,...nj->...j", Z, Z))[..., None]

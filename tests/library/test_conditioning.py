@@ -6,7 +6,7 @@ from exact import exact_leave_one_out, exact_ridge
 from numpy.testing import assert_allclose
 
 import sl_core as sl
-from sl_core.solvers import least_squares, leave_one_out, orthogonal
+from sl_core.solvers import least_squares, leave_one_out, normal_equations, orthogonal
 from sl_core.solvers.orthogonal import ScaledRows
 
 seeds = pytest.mark.parametrize("seed", range(4))
@@ -163,6 +163,38 @@ def test_the_method_itself_on_many_columns(shape, alpha):
     U, s, Vt = np.linalg.svd(X)
     assert rank == 150
     assert_allclose(w, (s / (s**2 + alpha))[:150] * (y @ U[:, :150]) @ Vt[:150], atol=1e-13)
+
+
+@seeds
+def test_the_method_itself_on_common_and_rare_categories(monkeypatch, seed):
+    """What is left of the rarest column carries the rounding errors of all the others."""
+    monkeypatch.setattr(normal_equations, "dependences", lambda *_: None)
+    rng = np.random.default_rng(seed)
+    X = np.hstack([np.eye(60)[np.minimum(rng.zipf(1.5, 2000), 60) - 1] for _ in range(2)])
+    y = rng.normal(size=2000)
+    w = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean(), rcond=1e-10)[0]
+    assert_allclose(sl.LinearRegression().fit(X, y).coef_, w, atol=1e-11)
+    assert_allclose(*sl.RidgeCV([0, 1e-10]).fit(X, y).loo_errors_, rtol=1e-8)
+
+
+@pytest.mark.parametrize(("N", "levels"), [(10_000, 30), (20_000, 8)])
+@seeds
+def test_the_method_itself_on_many_equal_numbers(monkeypatch, seed, N, levels):
+    """Their rounding errors pile up, where those of unequal numbers mostly cancel."""
+    monkeypatch.setattr(normal_equations, "dependences", lambda *_: None)
+    rng = np.random.default_rng(seed)
+    grade, steps = np.minimum(rng.zipf(2, (N, 1)), levels) - 1, np.arange(levels)
+    X, y = np.hstack([grade == steps, grade >= steps, grade]), rng.normal(size=N)
+    w = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean(), rcond=1e-10)[0]
+    assert_allclose(sl.LinearRegression().fit(X, y).coef_, w, atol=1e-11)
+
+
+@seeds
+def test_leave_one_out_with_a_category_of_one_row(fast_paths_only, seed):
+    X, y = ill_conditioned(seed, 10, 4, 300)
+    X = np.column_stack([X, 0.1 * (np.arange(10) == 0)])
+    expected = exact_leave_one_out(X, y, 1e-5)
+    assert_allclose(sl.RidgeCV([1e-5]).fit(X, y).loo_errors_, expected, rtol=1e-9)
 
 
 def test_rows_that_stay_ill_conditioned_when_scaled():
