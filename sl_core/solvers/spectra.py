@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sl_core.blocks import measured_from, row_blocks
+from sl_core.blocks import gram_of, measured_from, row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, SAFE, invert
 from sl_core.solvers.tall import Tall
@@ -54,8 +54,8 @@ def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float, flo
 def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
     """Win back half the digits that W has lost. The columns of XWᵀ are well conditioned."""
     gram = W @ equations.penalty(alpha, W.T)
-    for U, _ in _whitened(equations, W):
-        gram += U @ U.T
+    for rows in _blocks(equations):
+        gram += gram_of(_times_examples(W, equations, rows).T)
     return invert(gram[None], 0, np.ones(len(W)))[0][0] @ W
 
 
@@ -63,9 +63,11 @@ def _errors(equations: Tall, B: Floats, F: Floats, room: float) -> Floats | None
     """Return the error for each row of F, or None if some 1 − Hₙₙ is less than `room`."""
     N, total = equations.y.size, np.zeros(len(F))
     weights = F * (B @ equations.moment[0]).T
-    for U, y in _whitened(equations, B):
-        residuals = weights @ U - y
+    for rows in _blocks(equations):
+        U = _times_examples(B, equations, rows)
+        residuals = weights @ U - equations.y[:, rows]
         slack = 1 - 1 / N - F @ np.square(U, out=U)
+        del U  # so that the next block can have its place in the cache
         if not slack.min() >= room:
             return None
         residuals /= slack
@@ -73,13 +75,16 @@ def _errors(equations: Tall, B: Floats, F: Floats, room: float) -> Floats | None
     return total / N
 
 
-def _whitened(equations: Tall, B: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """Yield B times a block of centred examples, each a column, and their targets."""
-    (X,), (y,), centre = equations.X, equations.y, B @ equations.mean[0].T
-    for rows in row_blocks(len(X), X.shape[1], least=4096):
-        U = B @ measured_from(equations.origin[0], X[rows]).T
-        U -= centre
-        yield U, y[rows]
+def _blocks(equations: Tall) -> Iterator[slice]:
+    _, N, d = equations.X.shape
+    return row_blocks(N, d, least=4096)
+
+
+def _times_examples(B: Floats, equations: Tall, rows: slice) -> Floats:
+    """Return B times some centred examples, each as a column."""
+    U = B @ measured_from(equations.origin[0], equations.X[0, rows]).T
+    U -= B @ equations.mean[0].T
+    return U
 
 
 def wide_errors(equations: Wide, alphas: Floats) -> Floats | None:
