@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_count, as_examples, as_number
 from sl_core.estimator import Regressor
-from sl_core.solvers.polynomial_fit import Polynomial, fit_polynomial
+from sl_core.solvers.polynomial_fit import fit_polynomial
+from sl_core.solvers.polynomials import Polynomial
 
 
 class PolynomialRegression(Regressor):
@@ -15,14 +16,15 @@ class PolynomialRegression(Regressor):
 
     It minimises $\sum_n (y_n - h(x_n))^2 + \alpha \lVert \mathbf{w} \rVert^2$. With several inputs
     the terms are those of `PolynomialFeatures`, whose limits apply. So this is `Ridge` on those
-    features, but with $\alpha = 0$ it is more accurate: it fits and predicts with $x$ moved into
-    $[-1, 1]$. Far from 0, `predict` keeps digits that a sum over `coef_` would lose.
+    features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
+    `predict` keeps digits that a sum over `coef_` would lose. With $\alpha > 0$, $x$ is moved only
+    if it is far from 0 for its range, as years are, and there are at most 2,000 terms.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the
-    least norm in the moved $x$. At the examples, predictions are right to about $10^{-15}$ of the
-    polynomial's largest value over the range of X. That matters only for a curve that swings
-    enormously between them, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
+    least norm in the moved $x$. With $\alpha = 0$, predictions at the examples are right to about
+    $10^{-15}$ of the polynomial's largest value over the range of X. That matters only for a curve
+    that swings enormously between them, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
 
     ```python
     import sl_core as sl

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.cholesky import LEAST, invert
+from sl_core.solvers.cholesky import LEAST, USABLE, invert
 
-# From some columns n: ZᵀZn, and the length of Zn over that of its rounding error, at the worst.
+# Given candidates n as columns, return ZᵀZn from the data, and the largest ratio of ‖Zn‖ to its
+# rounding error. A ratio of at most 1 confirms them.
 Measure = Callable[[Floats], tuple[Floats, float]]
+HOPELESS = 1e5  # no correction of n would bring such a ratio down to 1
 
 
 class Dependences(NamedTuple):
@@ -45,15 +47,17 @@ def dependences(gram: Floats, squares: Floats, measure: Measure) -> Dependences 
     null = np.zeros((len(gram), len(columns)))
     if not null.size:
         return Dependences(columns, null)
-    (W,), _ = invert(gram[others][None, :, others], 0, squares[others])
-    before = np.flatnonzero(~suspect)[:, None] < np.flatnonzero(suspect)
+    (W,), (smallest,) = invert(gram[others][None, :, others], 0, squares[others])
+    if not smallest >= USABLE:  # then n would keep too few digits
+        return None
+    larger = np.flatnonzero(~suspect)[:, None] < np.flatnonzero(suspect)  # may make up a suspect
     null[columns, np.arange(len(columns))] = 1
-    null[others] = -W.T @ (before * (W @ gram[:, columns][others]))
-    for hopeless in 1e5, 1:
-        products, excess = measure(null)  # the data keep digits that `gram` has lost
-        null[others] -= W.T @ (before * (W @ products[others]))
+    null[others] = -W.T @ (larger * (W @ gram[:, columns][others]))
+    for _ in range(2):  # rounding in `gram` may spoil n, so correct it from the data and try again
+        products, excess = measure(null)
+        null[others] -= W.T @ (larger * (W @ products[others]))
         if excess <= 1:
             return Dependences(columns, null / np.sqrt(1 / squares @ null**2))
-        if not excess < hopeless:
+        if not excess < HOPELESS:
             break
     return None

@@ -44,7 +44,8 @@ def factorise(T: Floats, centre: Floats, N: int, intercept: bool) -> tuple[Float
     most, each = min(d, n), np.arange(rounds)
     Q, R, E = (np.zeros((rounds, most, width)) for width in (n, d, most))
     waiting, whole = np.ones((rounds, d), dtype=bool), _squares(Z)
-    left, floor, done = whole, whole + np.inf, 0  # squares. The q before `done` are taken out
+    left, done = whole.copy(), 0  # squares. The q before `done` have been taken out
+    floor = np.full_like(left, np.inf)  # below this a square is measured again: at first, all are
     for k in range(most + 1):
         if k < most and (k - done == DELAY or np.count_nonzero(waiting & (left < floor))):
             Z -= R[:, done:k].mT @ Q[:, done:k]

@@ -60,7 +60,7 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     residuals[high], slack[high] = residuals @ P, np.vecdot(P.T, P.T)
     alone = high[np.sqrt(slack[high]) <= np.abs(Q[high]) @ blur]  # leverage 1, up to rounding
     coordinates = Q.T @ y
-    Q[alone] *= np.abs(Q[alone]) > blur
+    Q[alone] = _without_noise(Q[alone], blur)
 
     errors, far, rows = [], _far_rows(X), ScaledRows(R)
     for alpha in alphas:
@@ -75,6 +75,16 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
         left_out[far] = [_refitted(problem, n, alpha) for n in far]
         errors.append(np.mean(left_out**2))
     return np.array(errors)
+
+
+def _without_noise(rows: Floats, blur: Floats) -> Floats:
+    """Cut off each row of Q where the rest of it is only the rounding error of what came before.
+
+    `blur` is the error in each column of Q. Later columns are smaller in the caller's units, so
+    noise in them would count for too much.
+    """
+    rest = np.sqrt(np.cumsum(rows[:, ::-1] ** 2, axis=1))[:, ::-1]
+    return rows * (rest > np.cumsum(np.abs(rows) * blur, axis=1))
 
 
 def _far_rows(X: Floats) -> Rows:

@@ -54,6 +54,21 @@ def monomials(X: Floats, degree: int) -> Floats:
     return Z.mT
 
 
+@np.errstate(all="ignore")  # the caller looks for overflow
+def expansions(degree: int, centre: Floats, unit: Floats) -> Floats:
+    """Write each monomial of x after the constant as a column of weights on those of u.
+
+    With x = centre + unit × u, the binomial theorem gives the weight of uᵏ in xʲ.
+    """
+    k, j = np.ogrid[: degree + 1, : degree + 1]
+    binomials, names = np.vectorize(math.comb, [float])(j, k), list_monomials(len(centre), degree)
+    P = np.ones((len(names), len(names) - 1))
+    for i in range(len(centre)):
+        powers = [name.count(i) for name in names]
+        P *= (binomials * centre[i] ** (j - k).clip(0) * unit[i] ** k)[powers][:, powers[1:]]
+    return P
+
+
 def substitute(v: Floats, degree: int, centre: Floats, unit: Floats) -> Floats:
     """Turn the coefficients of a polynomial in (x − centre) / unit into those of plain x.
 

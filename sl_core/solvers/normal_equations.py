@@ -16,11 +16,11 @@ class Equations:
 
     gram: Floats
     squares: Floats
-    most: Floats  # the rank, if there are no dependences
+    full_rank: Floats  # the rank, if there are no dependences
 
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
         self.X, self.y, self.intercept, self.origin = X, y, intercept, origin
-        self.found: Dependences | None = None
+        self.known: Dependences | None = None  # once all are known. There may be none
         self.spent = False
         self._form()
 
@@ -32,23 +32,23 @@ class Equations:
         gram, squares = self._matrix(), self.squares
         self.spent = 2 * gram.size > self.X.size  # then a copy would take too much memory
         gram = gram if self.spent else gram.copy()
-        if self.found:
-            gram += self.found.null @ self.found.null.T
-            squares = squares + np.vecdot(self.found.null, self.found.null)
+        if self.known:
+            gram += self.known.null @ self.known.null.T
+            squares = squares + np.vecdot(self.known.null, self.known.null)
         W, smallest = invert(gram, alpha, squares)
-        if wanted and not self.found and len(W) == 1 and not smallest[0] >= wanted:
-            self.found = dependences(self._matrix()[0], squares[0], self._measure)
-            if self.found and self.found.null.size:
+        if wanted and not self.known and len(W) == 1 and not smallest[0] >= wanted:
+            self.known = dependences(self._matrix()[0], squares[0], self._measure)
+            if self.known and self.known.null.size:
                 return self.invert(alpha)
         return W, smallest
 
     def penalty(self, alpha: float, v: Floats) -> Floats:
         """Multiply v by all that `invert` adds to `gram`."""
-        return alpha * v + self.found.null @ (self.found.null.T @ v) if self.found else alpha * v
+        return alpha * v + self.known.null @ (self.known.null.T @ v) if self.known else alpha * v
 
     def rank(self) -> Floats:
         """Return the rank of the centred X, in the rounds that can be trusted."""
-        return self.most - len(self.found.columns) if self.found else self.most
+        return self.full_rank - len(self.known.columns) if self.known else self.full_rank
 
     def _matrix(self) -> Floats:
         """Return `gram`, which is formed again if `invert` has used it up."""

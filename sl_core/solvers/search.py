@@ -14,6 +14,7 @@ from sl_core.solvers.tiles import TiledScreen
 FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
 
 
+@np.errstate(over="ignore")  # a distance too large for a float is infinite
 def nearest(X: Floats, Q: Floats, candidates: Rows, k: int) -> tuple[Floats, Rows]:
     """The plain method: measure the distance to each candidate, sort, and keep the first k.
 
@@ -85,7 +86,7 @@ class Search:
         A shortlist always holds the k nearest rows, so one of length k needs no more work.
         """
         rows, waiting = np.empty((len(Q), self.k), dtype=np.intp), np.arange(len(Q))
-        for method in self._methods(len(Q)):
+        for method in self._methods(Q):
             unsolved = np.ones(len(Q), dtype=bool)
             for queries, shortlist in method(Q, self.k):
                 if shortlist.shape[1] > self.k:
@@ -96,14 +97,14 @@ class Search:
             Q, waiting = Q[unsolved], waiting[unsolved]
         return rows if self.kept is None else self.kept[rows]
 
-    def _methods(self, M: int) -> Iterator[Callable[[Floats, int], Shortlists]]:
-        """Yield the ways to make shortlists for M queries, the quickest first."""
-        N, d = self.pool.shape
+    def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
+        """Yield the ways to make shortlists for some queries, the quickest first."""
+        (N, d), M = self.pool.shape, len(Q)
         if self.tree:
             yield self.tree.shortlists
         if N * M <= BLOCK or M <= 2 or d >= N:  # else converting X to single precision pays
             yield partial(screen, self.pool, self._squares)
-        tiles = TiledScreen(self.pool)
+        tiles = TiledScreen(self.pool, Q)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)
         yield partial(tiles.shortlists, dtype=np.float64, size=256)
         yield partial(tiles.shortlists, dtype=np.float64, size=16)

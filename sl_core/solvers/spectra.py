@@ -21,34 +21,40 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
     """Use one basis B that makes B(XᵀX + αI)Bᵀ diagonal for every α.
 
     It makes the matrix the identity at the least α, and BBᵀ = diag(μ). So H = XBᵀ F BXᵀ + 1/N,
-    with F = diag(1 / (1 + (α − least) μ)). An α that is too far from the least needs its own B.
+    with F = diag(1 / (1 + (α − least) μ)). Rounding in μ costs a larger α as many digits as F
+    spans. A row of high leverage or a close fit makes that matter, and then α gets its own B.
     """
-    least = alphas.min()
-    for W, room, floor in _factors(equations, least):
+    first, spread = alphas.argmin(), equations.y.var()
+    for W, least_slack, least_error in _factors(equations, alphas[first]):
         mu, V = np.linalg.eigh(W @ W.T)
-        near = mu[-1] * SAFE <= mu[0] + 1 / (alphas - least)
-        found = _errors(equations, V.T @ W, 1 / (1 + np.outer(alphas[near] - least, mu)), room)
-        if found is not None and found.min() >= floor:
+        F = 1 / (1 + np.outer(alphas - alphas[first], mu.clip(0)))
+        errors, slack = _errors(equations, V.T @ W, F)
+        span = F[:, 0] / F[:, -1]
+        sure = (span < 100) | (span * SAFE / 10 < slack * np.sqrt(errors / spread).clip(max=1))
+        sure &= (slack >= least_slack) & (errors >= least_error * spread)
+        if sure[first]:
             break
     else:
         return None
-    rest = np.empty(0) if near.all() else tall_errors(equations, alphas[~near])
-    if rest is None:
-        return None
-    errors = np.empty(len(alphas))
-    errors[near], errors[~near] = found, rest
+    if not sure.all():
+        if (others := tall_errors(equations, alphas[~sure])) is None:
+            return None
+        errors[~sure] = others
     return errors
 
 
 def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float, float]]:
-    """Yield W as it comes, and then sharpened, each with the least 1 − Hₙₙ and error it serves."""
+    """Yield W as it comes, and then sharpened. With each comes what it needs to give nine digits.
+
+    That is the least 1 − Hₙₙ, and the least mean error as a share of the variance of y.
+    """
     (W,), (smallest,) = equations.invert(alpha, SAFE)
     W = W[~equations.constant[0]]
     if len(W) and smallest >= SAFE:
         yield W, SAFE / 10 / smallest, 0
     if len(W) and smallest >= LEAST:
         lost = SAFE / smallest**0.5
-        yield _sharpened(W, equations, alpha), lost / 10, lost**2 * equations.y.var()
+        yield _sharpened(W, equations, alpha), lost / 10, lost**2
 
 
 def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
@@ -59,20 +65,19 @@ def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
     return invert(gram[None], 0, np.ones(len(W)))[0][0] @ W
 
 
-def _errors(equations: Tall, B: Floats, F: Floats, room: float) -> Floats | None:
-    """Return the error for each row of F, or None if some 1 − Hₙₙ is less than `room`."""
-    N, total = equations.y.size, np.zeros(len(F))
+def _errors(equations: Tall, B: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Return the error for each row of F, and its least 1 − Hₙₙ."""
+    N, total, least = equations.y.size, np.zeros(len(F)), np.ones(len(F))
     weights = F * (B @ equations.moment[0]).T
     for rows in _blocks(equations):
         U = _times_examples(B, equations, rows)
         residuals = weights @ U - equations.y[:, rows]
         slack = 1 - 1 / N - F @ np.square(U, out=U)
         del U  # so that the next block can have its place in the cache
-        if not slack.min() >= room:
-            return None
         residuals /= slack
         total += np.vecdot(residuals, residuals)
-    return total / N
+        np.minimum(least, slack.min(axis=1), out=least)
+    return total / N, least
 
 
 def _blocks(equations: Tall) -> Iterator[slice]:

@@ -23,12 +23,12 @@ class Tall(Equations):
         """
         wanted = USABLE if alpha else LEAST
         W, smallest = self.invert(alpha, wanted)
-        w, trusted = W.mT @ (W @ self.moment), smallest >= (LEAST if self.found else wanted)
+        w, trusted = W.mT @ (W @ self.moment), smallest >= (LEAST if self.known else wanted)
         for _ in range(refinements(smallest[trusted])):
             gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, w.shape[1])
             w += W.mT @ (W @ (gradient - self.penalty(alpha, w)))
-        if self.found:
-            self.found.settle(w[0, :, 0])
+        if self.known:
+            self.known.settle(w[0, :, 0])
         return w[..., 0], trusted
 
     def _form(self) -> None:
@@ -43,7 +43,7 @@ class Tall(Equations):
         self.squares = self.gram.diagonal(0, 1, 2).copy()
         self.mean = sums * (self.intercept / N)
         self.gram -= sums.mT * self.mean
-        self.most = d - self.constant.sum(axis=1)
+        self.full_rank = d - self.constant.sum(axis=1)
 
     def _products(self, X: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Return [1, y]ᵀZ and ZᵀZ, for some rows Z. Taking 1 and y apart can cost half a digit."""

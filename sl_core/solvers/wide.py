@@ -61,7 +61,7 @@ class Wide(Equations):
         # Centring leaves an eigenvalue 0 along (1, …, 1). y has no part there, so we can raise it.
         self.gram -= self.gram @ self.share.T - self.largest[..., None] * self.share.T
         self.squares = self.largest * (1 + self.share)
-        self.most = np.full(rounds, N - self.intercept)
+        self.full_rank = np.full(rounds, N - self.intercept)
 
     def _measure(self, null: Floats) -> tuple[Floats, float]:
         """Every column must obey the dependences, however small it is."""

@@ -146,6 +146,23 @@ def test_leave_one_out_with_repeated_rows_and_a_small_penalty(seed):
     assert_allclose(sl.RidgeCV([3e-5]).fit(X, y).loo_errors_, expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize("gap", [1e-4, 1e-7])
+def test_leave_one_out_with_a_nearly_repeated_row(gap):
+    X, y = np.array([[1, 2, 3, 4], [1, 2, 3, 4 + gap], [3, 1, 4, 1], [2, 7, 1, 8]]), [1, 2, 3, 4]
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in (0, 1e-6)]
+    assert_allclose(sl.RidgeCV([0, 1e-6]).fit(X, y).loo_errors_, expected, rtol=1e-13 / gap)
+
+
+@pytest.mark.parametrize("seed", [473, *range(7)])
+def test_leave_one_out_of_a_close_fit_with_rows_of_high_leverage(seed):
+    rng, alphas = np.random.default_rng(seed), [1e-3, 1e3, 1e6]
+    amounts = np.round(1e4 * np.exp(2 * rng.normal(size=(20, 2))))
+    X = np.column_stack([amounts, amounts.sum(axis=1), np.eye(3)[rng.integers(3, size=20)]])
+    y = X[:, 0] / X[:, 0].std() + rng.normal(size=20) / 100
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in alphas]
+    assert_allclose(sl.RidgeCV(alphas).fit(X, y).loo_errors_, expected, rtol=1e-8)
+
+
 def test_leave_one_out_with_one_hot_columns_and_no_penalty(fast_paths_only):
     rng = np.random.default_rng(0)
     X, y = np.column_stack([np.eye(3)[np.arange(12) % 3], rng.normal(size=12)]), rng.normal(size=12)

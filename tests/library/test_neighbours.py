@@ -16,6 +16,8 @@ from sl_core.solvers import search, tiles
 KINDS = {
     "plain": lambda Z: Z,
     "ties": lambda Z: np.round(Z),
+    "bits": lambda Z: 1.0 * (Z > 1.5),
+    "bits, bar a few": lambda Z: (Z > 1.5) + 0.01 * (Z[::-1] > 3.7),
     "decimal ties": lambda Z: np.round(2 * Z) / 10,
     "near ties": lambda Z: np.round(Z) + 1e-9 * Z[::-1],
     "all equal": lambda Z: 0 * Z + 3,
@@ -98,6 +100,18 @@ def test_many_scales_at_once(padding):
     distances, rows = kneighbors(np.reshape(x, (-1, 1)), [[0], [9e199]], 1)
     assert rows.tolist() == [[2], [0]]
     assert distances.tolist() == [[1e-200], [1e200 - 9e199]]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_distance_too_large_for_a_float():
+    distances, rows = kneighbors([[1e308], [-1e308], [0]], [[1e308]], 3)
+    assert distances.tolist() == [[0, 1e308, np.inf]] and rows.tolist() == [[0, 2, 1]]
+
+
+def test_ties_among_whole_numbers_do_not_override_a_fractional_query(tiled):
+    X = np.random.default_rng(0).integers(2, size=(3000, 16))
+    Q = X[:20] + np.random.default_rng(1).normal(size=(20, 16)) / 100
+    np.testing.assert_equal(kneighbors(X, Q, 9), brute_force(X, Q, 9))
 
 
 @pytest.mark.parametrize("d", [1, 100])

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from exact import exact_ridge
+from exact import exact_ridge, fractions
 from numpy.testing import assert_allclose
 from sklearn import preprocessing
 
@@ -51,6 +51,27 @@ def test_polynomial_weights_are_those_of_the_plain_powers(N, d, degree, alpha):
     b, w = exact_ridge(Z, y, alpha)
     model = sl.PolynomialRegression(degree, alpha).fit(X, y)
     assert_allclose([model.intercept_, *model.coef_], [float(b), *w.astype(float)], rtol=1e-8)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("alpha", [1e-6, 1, 1e9])
+@pytest.mark.parametrize(
+    ("starts", "degree"),
+    [([1990], 10), ([-1.7e9], 2), ([1.7e9], 5), ([0, 1.7e9], 3), ([1990, 1e5], 3)],
+)
+def test_a_penalty_far_from_zero(starts, degree, alpha):
+    rng = np.random.default_rng(0)
+    X, y = starts + rng.integers(31, size=(20, len(starts))), rng.normal(size=20)
+    powers = preprocessing.PolynomialFeatures(degree, include_bias=False).fit(X).powers_
+    Z = (fractions(X.tolist())[:, None] ** powers.astype(object)).prod(axis=2)
+    b, w = exact_ridge(Z, y, alpha)
+    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
+    assert_allclose(model.predict(X), (b + Z @ w).astype(float), atol=1e-12)
+    assert_allclose(
+        model._fit_many(np.stack([X, X]) * 1.0, np.stack([y, -y]))(X * 1.0)[1], -model.predict(X)
+    )
+    assert_allclose(model.coef_, w.astype(float), atol=1e-9 * float(abs(w).max()))
+    assert_allclose(model.intercept_, float(b), rtol=1e-9)
 
 
 def test_a_polynomial_through_points_of_very_different_sizes():

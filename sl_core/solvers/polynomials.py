@@ -1,0 +1,79 @@
+"""Fitted polynomials. Every array has a first axis of rounds, one to a data set."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sl_core.blocks import measured_from, row_blocks
+from sl_core.checks import Floats
+from sl_core.solvers.monomials import monomials, substitute
+from sl_core.solvers.planes import Planes
+
+
+@dataclass
+class Polynomial:
+    """For each round, a hyperplane in the monomials of (x − centre) / unit."""
+
+    degree: int
+    centre: Floats
+    unit: Floats
+    plane: Planes
+    plain: Floats | None = None  # `coefficients`, if the fit knows them more exactly
+
+    def predict(self, X: Floats) -> Floats:
+        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+        if (predictions := self._horner(X)) is not None:
+            return predictions
+        predictions = np.empty((len(self.centre), X.shape[-2]))
+        for rows in row_blocks(X.shape[-2], self.plane.w.size // 4):
+            Z = features(measured_from(self.centre, X[..., rows, :]) / self.unit, self.degree)
+            predictions[:, rows] = self.plane.predict(Z)
+        return predictions
+
+    def _horner(self, X: Floats) -> Floats | None:
+        """The fast path for one input and no offsets: b + u(w₁ + u(w₂ + …)) needs no powers."""
+        if X.shape[-1] > 1 or np.count_nonzero(self.plane.origin):
+            return None
+        u = X[..., 0] - self.centre[:, 0]
+        u /= self.unit[:, 0]
+        if not max(-u.min(), u.max()) < 1e300 ** (1 / (self.degree + 1)):
+            return None  # the plain method refuses a power that overflows
+        values = np.zeros_like(u)
+        for w in self.plane.w.T[::-1, :, None]:
+            values += w
+            values *= u
+        values += self.plane.height[:, None]
+        return values
+
+    @cached_property
+    @np.errstate(over="ignore", invalid="ignore")
+    def coefficients(self) -> Floats:
+        """The first round's weights for the plain monomials of x, the constant first."""
+        if self.plain is not None:
+            return self.plain
+        v = np.append(self.plane.intercept()[0], self.plane.w[0] if self.degree else [])
+        return substitute(v, self.degree, self.centre[0, 0], self.unit[0, 0])
+
+    def replace(self, rounds: Any, centre: Any, unit: Any, plane: Planes) -> None:
+        """Put other fits in the place of some rounds."""
+        self.centre[rounds], self.unit[rounds] = centre, unit
+        for ours, theirs in zip(self.plane, plane, strict=True):
+            ours[rounds] = theirs
+
+
+def of_plain_powers(X: Floats, degree: int, plane: Planes) -> Polynomial:
+    """Return the polynomials whose plain powers have the given weights."""
+    return Polynomial(degree, np.zeros_like(X[:, :1]), np.ones_like(X[:, :1]), plane)
+
+
+def frame(X: Floats) -> tuple[Floats, Floats]:
+    """Return the centre and the unit that move each column into [−1, 1]."""
+    low, high = X.min(axis=-2, keepdims=True), X.max(axis=-2, keepdims=True)
+    return low / 2 + high / 2, np.where(high > low, high / 2 - low / 2, 1.0)
+
+
+def features(X: Floats, degree: int) -> Floats:
+    """Return the monomials after the constant, for which the intercept stands, if there are any."""
+    return monomials(X, degree)[..., min(degree, 1) :]

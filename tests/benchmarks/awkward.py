@@ -1,0 +1,77 @@
+"""`fit` and then `predict` on dependent, ill-conditioned or lopsided data.
+
+scikit-learn loses digits on some of it, so the answers need agree only to three.
+"""
+
+from functools import partial
+
+import numpy as np
+from data import linear, separable
+from measure import close, compare
+from models import ALPHAS, pair
+from sklearn import linear_model, neighbors
+
+import sl_core as sl
+
+
+def categories(N, d):
+    """Only one-hot columns, in tens."""
+    X, y = linear(N, d)
+    return np.eye(10)[X.reshape(N, -1, 10).argmax(axis=2)].reshape(N, d), y
+
+
+def repeats(N, d):
+    """A row and a column that each come twice."""
+    X, y = linear(N, d)
+    X[1] = X[0]
+    X[:, 1] = X[:, 0]
+    return X, y
+
+
+def curves(N, d):
+    """Each row is a smooth curve, so that neighbouring columns are nearly equal."""
+    X, y = linear(N, d)
+    return X.cumsum(axis=1).cumsum(axis=1), y
+
+
+def mixed_units(N, d):
+    """Columns whose sizes span five powers of ten."""
+    X, y = linear(N, d)
+    return X * np.geomspace(1, 1e5, d), y
+
+
+def least_squares():
+    for name, data, N, d in [
+        ("categories", categories, 200, 30),
+        ("categories", categories, 5000, 500),
+        ("repeats", repeats, 3000, 300),
+        ("repeats", repeats, 200, 5000),
+        ("curves", curves, 3000, 300),
+        ("curves", curves, 200, 1000),
+        ("mixed units", mixed_units, 300, 320),
+    ]:
+        X, y = data(N, d)
+        for model, ours, theirs in [
+            ("Least squares", sl.LinearRegression(), linear_model.LinearRegression(tol=1e-10)),
+            ("Ridge", sl.Ridge(), linear_model.Ridge()),
+            ("Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS)),
+        ]:
+            agree = partial(close, tolerance=1e-3)
+            yield pair(f"{model}, {N:,} × {d:,}, {name}", ours, theirs, X, y, agree=agree)
+
+
+def neighbours():
+    for N, d, M, k in [
+        (600, 20, 20_000, 5),
+        (10_000, 30, 1000, 50),
+        (1000, 5000, 200, 5),
+        (100_000, 20, 1, 5),
+        (20_000, 500, 10, 5),
+    ]:
+        X, y = separable(N + M, d)
+        models = sl.KNeighborsRegressor(k), neighbors.KNeighborsRegressor(k)
+        yield pair(f"kNN, {N:,} × {d:,}, {M:,} at k = {k}", *models, X[:N], y[:N], X[N:])
+
+
+def report():
+    compare("Awkward data (target 2×)", [*least_squares(), *neighbours()])
