@@ -48,9 +48,9 @@ class TiledScreen:
         Threads share out the queries if there are many, and otherwise the rows.
         """
         (N, d), M = self.X.shape, len(Q)
-        large = (N + 256 * k) * (min(M, size) + 4 * d) * (d + 16) > WORK and 16 * k < N
-        threads = self.threads if large else 1
         most = min(size, PAIRS // (4 * k), 2 * TILE // d)
+        work = N * (min(M, size) + 4 * d) * (d + 16) + 4096 * k * M  # the last is the sieve's
+        threads = self.threads if work > WORK and 16 * k < N else 1
         across, down = (threads, 1) if min(most, 16 * d) < M else (1, threads)
         parts = list(blocks(M, _even_share(M, across * most, unit=across) // across))
         for some in blocks(len(parts), across):
