@@ -1,7 +1,7 @@
 """Minimise ‖y − b − Xw‖² + α‖w‖², for a whole stack of data sets at once.
 
 X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack of one.
-`orthogonal.py` holds the method. `normal_equations.py` and `small.py` are fast paths.
+`orthogonal.py` holds the method. `tall.py`, `wide.py` and `small.py` are fast paths.
 """
 
 import numpy as np

@@ -40,7 +40,7 @@ def _back_substitute(T: Floats, centre: Floats, N: int, first: int) -> Floats | 
     unit = np.abs(T[..., first:-1]).max(axis=1, keepdims=True)
     Z = T[..., first:-1] / unit
     R = Z[:, first : first + d]
-    if first + d > N or not (np.abs(R.diagonal(0, 1, 2)) > EPSILON).all():
+    if len(R[0]) < d or not (np.abs(R.diagonal(0, 1, 2)) > EPSILON).all():
         return None
     noise = rounding(np.linalg.norm(Z, axis=1, keepdims=True), centre / unit, N)
     right = np.concatenate([T[:, first : first + d, -1:], np.eye(d) * np.ones_like(unit)], axis=2)

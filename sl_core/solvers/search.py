@@ -102,7 +102,7 @@ class Search:
         (N, d), M = self.pool.shape, len(Q)
         if self.tree:
             yield self.tree.shortlists
-        if N * M <= BLOCK or M <= 2 or d >= N:  # else converting X to single precision pays
+        if N * M <= BLOCK or M <= 2 or d >= N:  # otherwise single precision repays its cost
             yield partial(screen, self.pool, self._squares)
         tiles = TiledScreen(self.pool, Q)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)

@@ -28,11 +28,11 @@ class Wide(Equations):
             W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
         y, trusted = self.y[..., None], smallest >= LEAST
         Z, a = measured_from(self.origin, self.X), W.mT @ (W @ y)
-        w = Z.mT @ (a - self.share @ a)
+        w = self._weights(Z, a)
         for _ in range(refinements(smallest[trusted])):
-            step = W.mT @ (W @ (y - (Z @ w - self.mean @ w) - self.penalty(alpha, a)))
+            step = W.mT @ (W @ (y - self._fitted(Z, w) - self.penalty(alpha, a)))
             a += step
-            w += Z.mT @ (step - self.share @ step)
+            w += self._weights(Z, step)
         if np.count_nonzero(trusted & (smallest < USABLE)):
             trusted &= (smallest >= USABLE) | self._steady(Z, W, a, w)
         return w[..., 0], trusted
@@ -45,10 +45,17 @@ class Wide(Equations):
         (_, N, d), lengths = Z.shape, _column_lengths(Z)
         noise = EPSILON * (lengths / N**0.5 + np.abs(self.origin + self.mean).mT)  # in one cell
         errors = noise * np.sqrt(a.mT @ a) * np.random.default_rng(0).standard_normal((d, 4))
-        step = W.mT @ (W @ (Z @ errors - self.mean @ errors))
-        errors -= Z.mT @ (step - self.share @ step)
+        errors -= self._weights(Z, W.mT @ (W @ self._fitted(Z, errors)))
         parts = np.abs(w * lengths).max(axis=(1, 2))
         return np.abs(errors * lengths).max(axis=(1, 2)) < 1e-9 * parts
+
+    def _weights(self, Z: Floats, a: Floats) -> Floats:
+        """Return Zᵀa, as if Z were centred."""
+        return Z.mT @ (a - self.share @ a)
+
+    def _fitted(self, Z: Floats, w: Floats) -> Floats:
+        """Return Zw, as if Z were centred."""
+        return Z @ w - self.mean @ w
 
     def _form(self) -> None:
         rounds, N, _ = self.X.shape
@@ -65,12 +72,12 @@ class Wide(Equations):
 
     def _measure(self, null: Floats) -> tuple[Floats, float]:
         """Every column must obey the dependences, however small it is."""
-        (Z,), (mean,) = measured_from(self.origin, self.X), self.mean[0]
-        B, lengths = Z.T @ (null - self.share @ null), _column_lengths(Z)[:, 0]
-        left = np.sqrt(B**2 @ (1 / np.vecdot(null.T, null.T)))
-        noise = rounding(lengths, self.origin[0, 0] + mean, len(Z))
-        products = Z @ B - mean @ B + self.largest * (self.share @ null)
-        return products, float(np.max(left / noise, where=Z.any(axis=0), initial=0))
+        Z = measured_from(self.origin, self.X)
+        B, lengths = self._weights(Z, null), _column_lengths(Z)[0, :, 0]
+        left = np.sqrt(B[0] ** 2 @ (1 / np.vecdot(null.T, null.T)))
+        noise = rounding(lengths, (self.origin + self.mean)[0, 0], len(null))
+        products = self._fitted(Z, B)[0] + self.largest * (self.share @ null)
+        return products, float(np.max(left / noise, where=Z[0].any(axis=0), initial=0))
 
 
 def _column_lengths(Z: Floats) -> Floats:
