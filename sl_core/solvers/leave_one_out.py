@@ -15,7 +15,7 @@ from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.orthogonal import ScaledRows
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
-from sl_core.solvers.spectra import tall_errors, wide_errors
+from sl_core.solvers.spectra import TIGHT, tall_errors, wide_errors
 from sl_core.solvers.tall import Tall
 
 
@@ -55,7 +55,7 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
 
     residuals, slack = project(y), 1 - 1 / N - np.vecdot(Q, Q)
     # Near leverage 1 that subtraction cancels, so take the row of P itself: Pₙₙ is its square.
-    high = np.flatnonzero(slack < 1e-3)
+    high = np.flatnonzero(slack < TIGHT)
     P = project(project((np.arange(N)[:, None] == high).astype(np.float64)))
     residuals[high], slack[high] = residuals @ P, np.vecdot(P.T, P.T)
     alone = high[np.sqrt(slack[high]) <= np.abs(Q[high]) @ blur]  # leverage 1, up to rounding

@@ -42,7 +42,7 @@ class Equations:
                 return self.invert(alpha)
         return W, smallest
 
-    def penalty(self, alpha: float, v: Floats) -> Floats:
+    def penalty(self, alpha: Floats | float, v: Floats) -> Floats:
         """Multiply v by all that `invert` adds to `gram`."""
         return alpha * v + self.known.null @ (self.known.null.T @ v) if self.known else alpha * v
 

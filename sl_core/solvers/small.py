@@ -12,6 +12,7 @@ from sl_core.blocks import augment, choose_origin
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import ACCURATE, SAFE, USABLE, invert
 from sl_core.solvers.planes import Planes
+from sl_core.solvers.spectra import TIGHT
 
 SMALL = 2**13  # the most numbers in the table, counted once for each α
 
@@ -36,7 +37,7 @@ class SmallFits(NamedTuple):
         """Use Hₙₙ = ‖Wzₙ‖². Return None unless sure of about nine digits."""
         U = self.W @ self.Z.T
         slack = 1 - np.einsum("ajn,ajn->an", U, U)
-        if self.smallest < SAFE or slack.min() * self.smallest < SAFE / 10:
+        if self.smallest < SAFE or slack.min() < max(TIGHT, SAFE / 10 / self.smallest):
             return None
         left_out = (self.y - self.v[..., 0] @ self.Z.T) / slack
         return np.vecdot(left_out, left_out) / len(self.y)

@@ -10,11 +10,12 @@ import numpy as np
 
 from sl_core.blocks import gram_of, measured_from, row_blocks
 from sl_core.checks import Floats
-from sl_core.solvers.cholesky import LEAST, SAFE, invert
+from sl_core.solvers.cholesky import ACCURATE, LEAST, SAFE, invert
 from sl_core.solvers.tall import Tall
 from sl_core.solvers.wide import Wide
 
 SHORT = 1e-4  # an eigenvalue under this share of the largest can be measured better from the data
+TIGHT = 1e-3  # if 1 − Hₙₙ is under this, it has cancelled, and so has the residual of row n
 
 
 def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
@@ -22,16 +23,19 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
 
     It makes the matrix the identity at the least α, and BBᵀ = diag(μ). So H = XBᵀ F BXᵀ + 1/N,
     with F = diag(1 / (1 + (α − least) μ)). Rounding in μ costs a larger α as many digits as F
-    spans. A row of high leverage or a close fit makes that matter, and then α gets its own B.
+    spans. A row of high leverage makes that matter, and then α gets its own B.
     """
     first, spread = alphas.argmin(), equations.y.var()
-    for W, least_slack, least_error in _factors(equations, alphas[first]):
+    for W, loss_in_W in _factors(equations, alphas[first]):
         mu, V = np.linalg.eigh(W @ W.T)
-        F = 1 / (1 + np.outer(alphas - alphas[first], mu.clip(0)))
-        errors, slack = _errors(equations, V.T @ W, F)
-        span = F[:, 0] / F[:, -1]
-        sure = (span < 100) | (span * SAFE / 10 < slack * np.sqrt(errors / spread).clip(max=1))
-        sure &= (slack >= least_slack) & (errors >= least_error * spread)
+        B, F = V.T @ W, 1 / (1 + np.outer(mu.clip(0), alphas - alphas[first]))
+        loss = np.maximum(loss_in_W, F[0] / F[-1])
+        w = B.T @ (F * (B @ equations.moment[0]))  # a column for each α
+        if loss.max() > 1 / ACCURATE:  # solve once more, for the residuals
+            w += B.T @ (F * (B @ equations.downhill(w[None], alphas)[0]))
+        errors, slack = _errors(equations, w, B, F)
+        swamped = (slack < TIGHT) & (slack**2 * errors < SAFE**2 * spread)  # by the rounding of y
+        sure = (slack >= loss * SAFE / 10) & ~swamped
         if sure[first]:
             break
     else:
@@ -43,18 +47,14 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
     return errors
 
 
-def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float, float]]:
-    """Yield W as it comes, and then sharpened. With each comes what it needs to give nine digits.
-
-    That is the least 1 − Hₙₙ, and the least mean error as a share of the variance of y.
-    """
+def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float]]:
+    """Yield W as it comes, and then sharpened, each with how much it magnifies rounding errors."""
     (W,), (smallest,) = equations.invert(alpha, SAFE)
     W = W[~equations.constant[0]]
     if len(W) and smallest >= SAFE:
-        yield W, SAFE / 10 / smallest, 0
+        yield W, 1 / smallest
     if len(W) and smallest >= LEAST:
-        lost = SAFE / smallest**0.5
-        yield _sharpened(W, equations, alpha), lost / 10, lost**2
+        yield _sharpened(W, equations, alpha), 1 / smallest**0.5
 
 
 def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
@@ -65,14 +65,14 @@ def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
     return invert(gram[None], 0, np.ones(len(W)))[0][0] @ W
 
 
-def _errors(equations: Tall, B: Floats, F: Floats) -> tuple[Floats, Floats]:
-    """Return the error for each row of F, and its least 1 − Hₙₙ."""
-    N, total, least = equations.y.size, np.zeros(len(F)), np.ones(len(F))
-    weights = F * (B @ equations.moment[0]).T
+def _errors(equations: Tall, w: Floats, B: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Return the error for each α, and its least 1 − Hₙₙ."""
+    N, count, both = equations.y.size, len(w.T), np.vstack([w.T, B])
+    total, least = np.zeros(count), np.ones(count)
     for rows in _blocks(equations):
-        U = _times_examples(B, equations, rows)
-        residuals = weights @ U - equations.y[:, rows]
-        slack = 1 - 1 / N - F @ np.square(U, out=U)
+        U = _times_examples(both, equations, rows)
+        residuals = U[:count] - equations.y[:, rows]
+        slack = 1 - 1 / N - F.T @ np.square(U[count:], out=U[count:])
         del U  # so that the next block can have its place in the cache
         residuals /= slack
         total += np.vecdot(residuals, residuals)
@@ -97,19 +97,31 @@ def wide_errors(equations: Wide, alphas: Floats) -> Floats | None:
     if not 1e-280 < equations.largest.item() < 1e280:
         return None
     (values,), (U,) = equations.spectrum = np.linalg.eigh(equations.gram)
-    short = np.count_nonzero(values < SHORT * values[-1])
-    rough = values[0] + alphas.min() < SAFE * values[-1]
-    if rough:  # the short vectors span the right space, so find them again within it
-        if not values[0] + alphas.min() > SHORT * SAFE * values[-1]:
-            return None
-        S = U[:, :short] - U[:, :short].mean(axis=0)
-        B = measured_from(equations.origin[0], equations.X[0]).T @ S
-        values[:short], V = np.linalg.eigh(B.T @ B)
-        U[:, :short] = U[:, :short] @ V
+    smallest = (values[0] + alphas.min()) / values[-1]
+    if not smallest > LEAST:
+        return None
+    leak = _mend_short(equations, values, U, alphas) if smallest < SAFE else 0
     F = 1 / (values[:, None] + alphas)
     U = U - U.mean(axis=0)  # takes out the intercept's direction
     a = U @ (F * (U.T @ equations.y.T))
     diagonal = np.square(U, out=U) @ F
-    if rough and (F[0] * F[short] * values[-1] * SAFE / 10 > diagonal.min(axis=0)).any():
+    if (F[0] * leak * SAFE / 10 > diagonal.min(axis=0)).any():
         return None  # what a short vector holds of the long ones would swamp some row
     return np.mean((a / diagonal) ** 2, axis=0)
+
+
+def _mend_short(equations: Wide, values: Floats, U: Floats, alphas: Floats) -> Floats:
+    """The short eigenvectors span the right space, so find them again within it, in place.
+
+    Some may be short even there, and get another turn. Return, for each α, about how many
+    rounding errors of a longer vector are left in a short one.
+    """
+    Z = measured_from(equations.origin[0], equations.X[0])
+    leak, top = np.zeros(len(alphas)), values[-1]
+    while values[0] + alphas.min() < SHORT * top:
+        short = np.count_nonzero(values < SHORT * top)
+        B = Z.T @ (U[:, :short] - U[:, :short].mean(axis=0))
+        values[:short], V = np.linalg.eigh(B.T @ B)
+        U[:, :short] = U[:, :short] @ V
+        leak, top = np.maximum(leak, top / (values[short] + alphas)), values[short - 1]
+    return leak

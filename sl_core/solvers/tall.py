@@ -25,11 +25,15 @@ class Tall(Equations):
         W, smallest = self.invert(alpha, wanted)
         w, trusted = W.mT @ (W @ self.moment), smallest >= (LEAST if self.known else wanted)
         for _ in range(refinements(smallest[trusted])):
-            gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, w.shape[1])
-            w += W.mT @ (W @ (gradient - self.penalty(alpha, w)))
+            w += W.mT @ (W @ self.downhill(w, alpha))
         if self.known:
             self.known.settle(w[0, :, 0])
         return w[..., 0], trusted
+
+    def downhill(self, w: Floats, alpha: Floats | float) -> Floats:
+        """Return Xᵀy − (XᵀX + αI)w from the data, for each column of w."""
+        gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, max(w.shape[1:]))
+        return gradient - self.penalty(alpha, w)
 
     def _form(self) -> None:
         X, (_, N, d) = self.X, self.X.shape

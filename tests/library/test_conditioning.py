@@ -131,7 +131,32 @@ def test_leave_one_out_over_penalties_of_very_different_sizes(fast_paths_only, s
 
 
 @seeds
-def test_leave_one_out_of_a_nearly_exact_ill_conditioned_fit(seed):
+def test_leave_one_out_on_wide_data_in_mixed_units(fast_paths_only, seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(6, 9)) * [1e5, 500, 1, 1, 1, 1, 1, 1, 1], rng.normal(size=6)
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in (0.01, 100)]
+    assert_allclose(sl.RidgeCV([0.01, 100]).fit(X, y).loo_errors_, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_leave_one_out_on_wide_data_with_eigenvalues_of_every_size(seed):
+    X, y = ill_conditioned(seed, 8, 8, 1e9)
+    expected = exact_leave_one_out(X, y, 2e-12)
+    assert_allclose(sl.RidgeCV([2e-12]).fit(X, y).loo_errors_, expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("far", [60, 300])
+def test_leave_one_out_of_a_nearly_exact_fit_with_a_far_row(seed, far):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-99, 99, (8, 3)).astype(float)
+    X[5] *= far
+    y = X @ [1, -2, 3] + rng.integers(-9, 9, 8) / 2**12
+    assert_allclose(sl.RidgeCV([0]).fit(X, y).loo_errors_, exact_leave_one_out(X, y, 0), rtol=2e-7)
+
+
+@seeds
+def test_leave_one_out_of_a_nearly_exact_ill_conditioned_fit(fast_paths_only, seed):
     X, noise = ill_conditioned(seed, 10, 5, 2e5)
     y = X.sum(axis=1) + 1e-5 * noise
     assert_allclose(sl.RidgeCV([0]).fit(X, y).loo_errors_, exact_leave_one_out(X, y, 0), rtol=1e-9)
