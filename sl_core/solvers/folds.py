@@ -61,8 +61,12 @@ def _tall(parts: Floats, alpha: float, intercept: bool) -> Floats | None:
     W, smallest = invert(train[:, :-1, :-1], penalty, squares)
     v = np.full((len(parts), len(total), 1), -1.0)
     v[:, :-1] = W.mT @ (W @ train[:, :-1, -1:])
-    errors = (v.mT @ parts @ v).ravel()
+    slope = parts @ v  # half the gradient of the fold's error
+    errors = (v.mT @ slope).ravel()
     terms = np.vecdot(v[..., 0] ** 2, parts.diagonal(0, 1, 2))  # the size of what cancels in them
+    # Rounding in `train` moves v too, and a far row in the fold magnifies that. 10 is a margin.
+    reach = (W.mT @ (W @ slope[:, :-1]))[..., 0]
+    terms += 10 * np.sqrt(reach**2 @ squares) * np.sqrt(v[..., 0] ** 2 @ total.diagonal())
     if smallest.min() >= SAFE and SAFE * terms.sum() < errors.sum() < np.inf:
         return errors.clip(0)
     return None

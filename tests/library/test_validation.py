@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from exact import exact_leave_one_out
 from sklearn import linear_model, neighbors
 from sklearn.compose import make_column_transformer
 from sklearn.model_selection import LeaveOneOut, cross_val_score
@@ -86,6 +87,17 @@ def test_one_pass_gives_the_errors_of_separate_fits(trouble, N, d, folds, alpha,
     errors = sl.cross_val_error(sl.Ridge(alpha, intercept), *data, folds, 0)
     expected = sl.cross_val_error(Refitted(alpha, intercept), *data, folds, 0)
     np.testing.assert_allclose(errors, expected, rtol=1e-9, atol=1e-12 * np.median(expected))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("far", [100, 500])
+def test_a_close_fit_with_a_far_row_keeps_its_digits(seed, far):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(12, 3))
+    X[0] *= far
+    y = X @ [1, -2, 3] + rng.normal(size=12) / 100
+    errors = sl.cross_val_error(sl.LinearRegression(), X, y, folds=12)
+    np.testing.assert_allclose(errors.mean(), exact_leave_one_out(X, y, 0), rtol=1e-9)
 
 
 @pytest.mark.parametrize("shape", [(40, 3), (11, 40)])
