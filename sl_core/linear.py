@@ -49,8 +49,8 @@ class PenalisedModel(LinearModel):
         """Fit a checked stack of data sets, and return the function that predicts for them all."""
         return self._solve(X, y).predict
 
-    def _fold_errors(self, X: Floats, y: Floats, fold_of: Rows) -> Floats | None:
-        """Cross-validate on checked data in one pass, or return None if that is not safe."""
+    def _fold_errors(self, X: Floats, y: Floats, fold_of: Rows) -> Floats:
+        """Cross-validate on checked data in one pass. A fold where that is not safe gets NaN."""
         return fold_errors(X, y, fold_of, self._penalty(), self._has_intercept())
 
     def _solve(self, X: Floats, y: Floats) -> Planes:

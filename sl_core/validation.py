@@ -97,13 +97,11 @@ def cross_val_error(
     if folds > N:
         raise ValueError(f"folds is {folds}, but X has only {N} rows. Use at most {N} folds.")
     fold_of = np.arange(N) if folds == N else rng.permutation(N) % folds
-    if learner.ours and hasattr(model, "_fold_errors"):
-        errors = model._fold_errors(inputs, targets, fold_of)
-        if errors is not None:
-            return errors
-    errors = np.empty(folds)
-    with Progress(folds) as progress:
-        for k in range(folds):
+    one_pass = learner.ours and hasattr(model, "_fold_errors")
+    errors = model._fold_errors(inputs, targets, fold_of) if one_pass else np.full(folds, np.nan)
+    (waiting,) = np.isnan(errors).nonzero()
+    with Progress(len(waiting)) as progress:
+        for k in waiting:
             train, test = np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)
             queries, truth = [take(inputs, test)], targets[test]
             [guess] = learner.fit_predict(take(inputs, train), targets[train], queries, rng)

@@ -1,35 +1,51 @@
-"""The fast paths for cross-validating least squares: one pass over the data serves every fold."""
+"""The fast paths for cross-validating least squares: one pass over the data serves every fold.
+
+They give a fold's error only if sure of it to nine digits of the mean over folds, and else NaN.
+"""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sl_core.blocks import CHUNK, augment, choose_origin, gram_of, row_blocks
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.cholesky import SAFE, invert
+from sl_core.solvers.cholesky import LEAST, SAFE, invert
+from sl_core.solvers.tall import Tall
 from sl_core.solvers.wide import Wide
+
+Table = Callable[[Rows], Floats]  # picks rows of A = [1, X, y], as A[rows] would
 
 
 @np.errstate(all="ignore")
-def fold_errors(
-    X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bool
-) -> Floats | None:
-    """Return each fold's mean squared error, or None unless sure of nine digits of their mean."""
+def fold_errors(X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bool) -> Floats:
+    """Return each fold's mean squared error, or NaN."""
     sizes, (N, d) = np.bincount(fold_of), X.shape
-    wide = d >= N
-    if not wide and (d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK)):
-        return None
+    if d < N and (d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK)):
+        return np.full(len(sizes), np.nan)
     origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
-    targets = y - y.mean() if intercept else y
+    y = y - y.mean() if intercept else y
     real = np.arange(sizes.max()) < sizes[:, None]
     folds = np.full(real.shape, -1)  # the rows of each fold. A short one is filled up with −1
-    folds[real] = fold_of.argsort(kind="stable")
-    if wide:
-        errors = _wide(Wide(X[None], targets[None], intercept, origin), folds, alpha)
-    else:
-        errors = _tall(_products(X, targets, folds, origin, intercept), alpha, intercept)
-    return None if errors is None else errors / sizes
+    folds[real] = fold_of.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
+    if d >= N:
+        return _wide(Wide(X[None], y[None], intercept, origin), folds, alpha) / sizes
+
+    def table(rows: Rows) -> Floats:
+        return augment(X[rows], y[rows], origin, intercept)
+
+    parts = _products(table, folds, intercept + d + 1)
+    tall = partial(_tall, parts, partial(_residual_products, table, fold_of))
+    errors = tall(np.array([0.0] * intercept + [alpha] * d))
+    if alpha == 0 and np.isnan(errors).all():
+        penalty = _on_redundant_columns(Tall(X[None], y[None], intercept, origin))
+        if penalty.any():
+            errors = tall(np.append([0.0] * intercept, penalty))
+    return errors / sizes
 
 
-def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats | None:
+def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats:
     """Leave out a fold as `leave_one_out.py` does a row. Return the sums of squared residuals.
 
     With M = I − H, the residuals r on the fold F solve M[F, F] r = (My)[F].
@@ -37,48 +53,97 @@ def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats | None:
     """
     (W,), (smallest,) = equations.invert(alpha)
     if not smallest >= SAFE:
-        return None
+        return np.full(len(folds), np.nan)
     W = W / np.abs(W).max()
     W -= W @ equations.share.T  # takes out the intercept's direction
     errors, z = [], W @ equations.y[0]
     for rows in folds:
         V = W[:, rows[rows >= 0]]  # M = WᵀW
         errors.append(np.sum(np.linalg.solve(V.T @ V, V.T @ z) ** 2))
-    return np.array(errors) if np.isfinite(sum(errors)) else None
+    return np.where(np.isfinite(errors), errors, np.nan)
 
 
-def _tall(parts: Floats, alpha: float, intercept: bool) -> Floats | None:
-    """Take AᵀA over each fold, for A = [1, X, y]. Return the sums of squared residuals.
+def _tall(parts: Floats, again: Callable[[Floats], Floats], penalty: Floats) -> Floats:
+    """Take AᵀA over each fold. Return the sums of squared residuals.
 
     The product over a training set is that over all the rows less that over the fold. It holds the
     normal equations, and the fold's own gives the error of any weights: ‖Av‖² for v = (b, w, −1).
+    Where that loses digits, pass over the data `again` with residuals for y, and solve once more.
     """
     total = parts.sum(axis=0)
-    squares, train = total.diagonal()[:-1], total - parts
-
-    penalty = np.full(len(squares), alpha)
-    penalty[: int(intercept)] = 0
-    W, smallest = invert(train[:, :-1, :-1], penalty, squares)
-    v = np.full((len(parts), len(total), 1), -1.0)
-    v[:, :-1] = W.mT @ (W @ train[:, :-1, -1:])
-    slope = parts @ v  # half the gradient of the fold's error
-    errors = (v.mT @ slope).ravel()
-    terms = np.vecdot(v[..., 0] ** 2, parts.diagonal(0, 1, 2))  # the size of what cancels in them
-    # Rounding in `train` moves v too, and a far row in the fold magnifies that. 10 is a margin.
-    reach = (W.mT @ (W @ slope[:, :-1]))[..., 0]
-    terms += 10 * np.sqrt(reach**2 @ squares) * np.sqrt(v[..., 0] ** 2 @ total.diagonal())
-    if smallest.min() >= SAFE and SAFE * terms.sum() < errors.sum() < np.inf:
+    train, squares = total - parts, total.diagonal()[None].repeat(len(parts), axis=0)
+    W, smallest = invert(train[:, :-1, :-1], penalty, squares[:, :-1])
+    W[~(smallest >= LEAST)] = np.nan
+    v, errors, doubt = _solve(W, train[:, -1, :-1], parts, squares)
+    sure = _within(errors, SAFE * doubt)
+    if sure.all():
         return errors.clip(0)
-    return None
+    hopeful = _within(errors, SAFE**2 * doubt)  # elsewhere even the residuals are too rough
+    if (hopeful & ~sure).any():
+        outside, inside = again(v)
+        parts = parts.copy()
+        parts[:, -1], parts[:, :, -1], squares[:, -1] = inside, inside, outside[:, -1]
+        _, errors, doubt = _solve(W, outside[:, :-1] - penalty * v[:, :-1], parts, squares)
+        sure = hopeful & _within(errors, SAFE * doubt)
+    return np.where(sure, errors.clip(0), np.nan)
 
 
-def _products(X: Floats, y: Floats, folds: Rows, origin: Floats, intercept: bool) -> Floats:
+def _solve(W: Floats, moment: Floats, parts: Floats, squares: Floats) -> tuple[Floats, ...]:
+    """Return each fold's v, its ‖Av‖², and the size of the numbers whose rounding is in that.
+
+    Rounding in the equations goes with `squares`. It moves v, and a far row magnifies the move.
+    """
+    v = np.full(squares.shape, -1.0)
+    v[:, :-1] = _times_inverse(W, moment)
+    slope = np.vecdot(parts, v[:, None])  # half the gradient of the fold's error
+    moved = _size(_times_inverse(W, slope[:, :-1]), squares[:, :-1]) * _size(v, squares)
+    cancelled = _size(v, parts.diagonal(0, 1, 2)) ** 2
+    return v, np.vecdot(v, slope), cancelled + 10 * moved  # 10 is a margin
+
+
+def _size(v: Floats, squares: Floats) -> Floats:
+    """Return the length that Av would have if A had orthogonal columns, with these squares."""
+    terms = v * np.sqrt(squares)
+    return np.sqrt(np.vecdot(terms, terms))
+
+
+def _within(errors: Floats, doubt: Floats) -> NDArray[np.bool_]:
+    """Say where the doubt is under the fold's error, or under what is known of the mean error."""
+    known = (doubt < errors) & (errors < np.inf)
+    return known | (doubt < errors.sum(where=known) / len(errors))
+
+
+def _times_inverse(W: Floats, vectors: Floats) -> Floats:
+    return (W.mT @ (W @ vectors[..., None]))[..., 0]
+
+
+def _products(table: Table, folds: Rows, width: int) -> Floats:
     """Return AᵀA over each fold."""
-    width = intercept + X.shape[1] + 1
     parts = np.zeros((len(folds), width, width))
     for block in row_blocks(folds.shape[1], len(folds) * width, least=2 * width):
         rows = folds[:, block]
-        A = augment(X[rows], y[rows], origin, intercept)
+        A = table(rows)
         A[rows < 0] = 0
         parts += gram_of(A)
     return parts
+
+
+def _residual_products(table: Table, fold_of: Rows, v: Floats) -> Floats:
+    """Return rᵀ[1, X, r] for each fold's residuals r = −Av: first outside the fold, then in it."""
+    sums = np.zeros((2, *v.shape))
+    for rows in row_blocks(len(fold_of), max(v.shape)):
+        (A,) = table(np.arange(rows.start, rows.stop)[None])
+        inside = fold_of[rows] == np.arange(len(v))[:, None]
+        r = -v @ A.T * [~inside, inside]
+        sums[..., :-1] += r @ A[:, :-1]
+        sums[..., -1] += np.vecdot(r, r)
+    return sums
+
+
+def _on_redundant_columns(equations: Tall) -> Floats:
+    """Return a penalty for each column that others make up. It changes no prediction at α = 0."""
+    equations.invert(0, LEAST)
+    redundant = equations.constant[0].copy()
+    if equations.known:
+        redundant[equations.known.columns] = True
+    return redundant * equations.squares[0]

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from awkward import categories, curves
 from data import linear, separable, sine
 from measure import Pair, compare
 from sklearn import linear_model, neighbors
@@ -90,6 +91,12 @@ def validations():
     models = {
         "least squares": (sl.LinearRegression(), linear_model.LinearRegression(), linear),
         "ridge": (sl.Ridge(), linear_model.Ridge(), linear),
+        "least squares, categories": (
+            sl.LinearRegression(),
+            linear_model.LinearRegression(tol=1e-10),
+            categories,
+        ),
+        "ridge, curves": (sl.Ridge(), linear_model.Ridge(), curves),
         "kNN": (sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier(), separable),
     }
     for name, N, d, folds in [
@@ -99,6 +106,10 @@ def validations():
         ("least squares", 50_000, 50, 5),
         ("ridge", 200_000, 50, 5),
         ("ridge", 200, 5000, 5),
+        ("ridge", 300, 260, 5),
+        ("least squares, categories", 20_000, 50, 5),
+        ("ridge, curves", 10_000, 100, 5),
+        ("ridge, curves", 200, 1000, 5),
         ("kNN", 100, 5, 5),
         ("kNN", 5000, 16, 5),
     ]:

@@ -76,6 +76,8 @@ class Refitted(sl.Ridge):
         lambda X, y: (X * 1e170, y * 1e100),
         lambda X, y: (X, X[:, 0] + 1e-7 * y),
         lambda X, y: (np.c_[X, X[:, 0]], y),
+        lambda X, y: (np.c_[X[:, 1:], X[:, [0, 0]] * 2.0**24], y),
+        lambda X, y: (np.c_[X, X[:, 0] + 1e-4 * np.roll(X[:, 0], 1)] * 1e120, y * 1e-100),
         lambda X, y: (np.c_[X, np.arange(len(X)) == 0], y),
         lambda X, y: (np.r_[X[:1] * 1e7, X[1:]], y),
         lambda X, y: (X, np.r_[1e12, y[1:]]),
@@ -98,6 +100,36 @@ def test_a_close_fit_with_a_far_row_keeps_its_digits(seed, far):
     y = X @ [1, -2, 3] + rng.normal(size=12) / 100
     errors = sl.cross_val_error(sl.LinearRegression(), X, y, folds=12)
     np.testing.assert_allclose(errors.mean(), exact_leave_one_out(X, y, 0), rtol=1e-9)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("alpha", [0, 1e-6])
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        lambda X, y: (X, X[:, 0] + 1e-4 * y),
+        lambda X, y: (np.c_[X, X[:, 0] + 1e-4 * np.roll(y, 1)], y),
+        lambda X, y: (np.c_[X, np.eye(3)[np.arange(len(X)) % 3], X[:, 0] > 0, X[:, 0] <= 0], y),
+        lambda X, y: (np.c_[X, np.zeros(len(X)), np.full(len(X), 7)], y),
+    ],
+    ids=["close fit", "near copy", "one-hot", "constant"],
+)
+def test_common_troubles_need_no_separate_fits(monkeypatch, trouble, alpha, intercept):
+    rng = np.random.default_rng(0)
+    data = trouble(rng.normal(size=(43, 3)), rng.normal(size=43))
+    expected = sl.cross_val_error(Refitted(alpha, intercept), *data, 5, 0)
+    monkeypatch.setattr(sl.Ridge, "fit", None)
+    errors = sl.cross_val_error(sl.Ridge(alpha, intercept), *data, 5, 0)
+    np.testing.assert_allclose(errors, expected, rtol=1e-9)
+
+
+def test_only_the_fold_that_holds_all_of_a_category_is_fitted_alone(monkeypatch):
+    rng, fit, fits = np.random.default_rng(0), sl.Ridge.fit, []
+    data = np.c_[rng.normal(size=(40, 3)), np.arange(40) == 0], rng.normal(size=40)
+    expected = sl.cross_val_error(Refitted(0), *data, 5, 0)
+    monkeypatch.setattr(sl.Ridge, "fit", lambda *arguments: fits.append(fit(*arguments)))
+    np.testing.assert_allclose(sl.cross_val_error(sl.Ridge(0), *data, 5, 0), expected, rtol=1e-9)
+    assert len(fits) == 1
 
 
 @pytest.mark.parametrize("shape", [(40, 3), (11, 40)])
