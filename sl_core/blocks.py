@@ -1,8 +1,10 @@
 """Walking through large arrays. X is a stack of data sets, of shape (rounds, N, d)."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sl_core.checks import Floats
 from sl_core.cores import SHARED, side_by_side
@@ -59,9 +61,9 @@ def measured_from(origin: Floats, X: Floats, in_place: bool = False) -> Floats:
     return np.subtract(X, origin, out=X if in_place else spare)
 
 
-def product(A: Floats, B: Floats) -> Floats:
+def product(A: NDArray[Any], B: NDArray[Any]) -> NDArray[Any]:
     """Return AB. If B is small, take few rows of A at once, so BLAS's threads stay asleep."""
-    out = np.empty((len(A), B.shape[1]))
+    out = np.empty((len(A), B.shape[1]), A.dtype)
     for rows in blocks(len(A), SHARED // B.size if B.size < BLOCK else len(A)):
         np.matmul(A[rows], B, out=out[rows])
     return out

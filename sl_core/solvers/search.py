@@ -8,6 +8,7 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
+from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.shortlists import Shortlists, Tree, screen, squared_lengths
 from sl_core.solvers.tiles import TiledScreen
 
@@ -99,16 +100,21 @@ class Search:
 
     def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
         """Yield the ways to make shortlists for some queries, the quickest first."""
-        (N, d), M = self.pool.shape, len(Q)
+        if selecting_pays(self.pool, Q, self.k):
+            yield partial(clear_winners, self.pool)
         if self.tree:
             yield self.tree.shortlists
-        if N * M <= BLOCK or M <= 2 or d >= N:  # otherwise single precision repays its cost
-            yield partial(screen, self.pool, self._squares)
+        yield self._screen
         tiles = TiledScreen(self.pool, Q)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)
         yield partial(tiles.shortlists, dtype=np.float64, size=256)
         yield partial(tiles.shortlists, dtype=np.float64, size=16)
         yield self._every_row
+
+    def _screen(self, Q: Floats, k: int) -> Shortlists:
+        (N, d), M = self.pool.shape, len(Q)
+        if N * M <= BLOCK or M <= 2 or d >= N:  # otherwise single precision repays its cost
+            yield from screen(self.pool, self._squares, Q, k)
 
     @cached_property
     def _squares(self) -> Floats:

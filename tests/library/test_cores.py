@@ -122,6 +122,7 @@ def test_shared_products_are_too_small_to_wake_blas(threads, monkeypatch):
     for d in (20, 51, 101, tiles.NARROW):
         X = np.random.default_rng(0).normal(size=(5000, d))
         sl.KNeighborsRegressor().fit(X, X[:, 0]).predict(X[:300])
+        sl.KNeighborsRegressor().fit(X[:500], X[:500, 0]).predict(X[:2000])
     assert cores.SHARED / 2 < max(sizes) <= cores.SHARED
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 import sl_core as sl
-from sl_core.solvers import search, tiles
+from sl_core.solvers import few_rows, search, tiles
 
 # Each turns standard normal points into data that trouble one of the fast paths.
 KINDS = {
@@ -35,6 +35,7 @@ KINDS = {
 def tiled(monkeypatch):
     """Send even a small search through the tiles, on all the threads."""
     monkeypatch.setattr(search, "screen", lambda *_: [])
+    monkeypatch.setattr(search, "clear_winners", lambda *_: [])
     monkeypatch.setattr(tiles, "WORK", 0)
 
 
@@ -78,6 +79,42 @@ def test_many_tiles_on_any_number_of_threads(threads, tiled, monkeypatch, kind, 
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("N", "d", "k"), [(2, 1, 1), (64, 2, 1), (65, 1, 64), (30, 4, 6), (1025, 30, 12)]
+)
+def test_few_rows_and_many_queries(threads, monkeypatch, kind, N, d, k):
+    monkeypatch.setattr(search, "selecting_pays", lambda X, Q, k: k < len(X))
+    monkeypatch.setattr(few_rows, "BLOCK", 2**11)
+    test_agrees_with_brute_force(kind, N, 300, d, k)
+
+
+@pytest.mark.parametrize("k", [1, 7])
+@pytest.mark.parametrize("offset", [0, 1.7e9])
+def test_one_selection_settles_nearly_every_query(k, offset):
+    Z = np.random.default_rng(0).normal(offset, size=(5200, 2))
+    assert sum(len(queries) for queries, _ in few_rows.clear_winners(Z[:200], Z[200:], k)) > 4900
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_queries_almost_midway_between_two_rows(k):
+    rng = np.random.default_rng(0)
+    X = np.sort(rng.normal(size=(400, 1)), axis=0)
+    Q = ((X[k:] + X[:-k]) / 2).repeat(5, axis=0)
+    Q += rng.normal(size=Q.shape) * 10 ** rng.uniform(-9, -1, Q.shape)
+    X = rng.permutation(X)
+    np.testing.assert_equal(kneighbors(X, Q, k), brute_force(X, Q, k))
+
+
+@pytest.mark.parametrize("k", [1, 9])
+def test_a_selection_allows_for_the_bits_that_it_overwrites(k):
+    S = np.random.default_rng(0).uniform(1, 1.01, (50, 500)).astype(np.float32)
+    rows, ceiling, floor = few_rows._select(S.copy(), k)
+    assert (np.take_along_axis(S, rows, axis=1) <= ceiling[:, None]).all()
+    np.put_along_axis(S, rows, 2, axis=1)
+    assert (floor <= S.min(axis=1)).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_one_query_at_a_time(kind):
     Z = KINDS[kind](np.random.default_rng(0).normal(size=(20_003, 16)))
     model = sl.KNeighborsRegressor(4).fit(Z[3:], Z[3:, 0])
@@ -86,9 +123,11 @@ def test_one_query_at_a_time(kind):
 
 
 @pytest.mark.parametrize("exponent", [-1000, -500, -300, -70, 70, 300, 500, 1000])
-@pytest.mark.parametrize(("N", "d"), [(30, 2), (3000, 2), (300, 20), (4000, 20)])
-def test_any_scale(exponent, N, d):
-    Z = np.random.default_rng(0).normal(size=(N + 20, d))
+@pytest.mark.parametrize(
+    ("N", "d", "M"), [(30, 2, 20), (3000, 2, 20), (300, 20, 20), (4000, 20, 20), (300, 2, 200)]
+)
+def test_any_scale(exponent, N, d, M):
+    Z = np.random.default_rng(0).normal(size=(N + M, d))
     distances, rows = brute_force(Z[:N], Z[N:], 3)
     Z *= 2.0**exponent
     np.testing.assert_equal(kneighbors(Z[:N], Z[N:], 3), (distances * 2.0**exponent, rows))
