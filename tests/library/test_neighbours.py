@@ -92,7 +92,11 @@ def test_few_rows_and_many_queries(threads, monkeypatch, kind, N, d, k):
 @pytest.mark.parametrize("offset", [0, 1.7e9])
 def test_one_selection_settles_nearly_every_query(k, offset):
     Z = np.random.default_rng(0).normal(offset, size=(5200, 2))
-    assert sum(len(queries) for queries, _ in few_rows.clear_winners(Z[:200], Z[200:], k)) > 4900
+    queries, rows = map(
+        np.concatenate, zip(*few_rows.clear_winners(Z[:200], Z[200:], k), strict=True)
+    )
+    assert len(queries) > 4900
+    np.testing.assert_equal(rows, np.sort(brute_force(Z[:200], Z[200:][queries], k)[1]))
 
 
 @pytest.mark.parametrize("k", [1, 3])
