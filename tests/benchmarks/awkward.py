@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from data import linear, separable
 from measure import close, compare
-from models import ALPHAS, pair
+from models import ALPHAS, pair, perceptrons
 from sklearn import linear_model, neighbors
 
 import sl_core as sl
@@ -77,4 +77,5 @@ def neighbours():
 
 
 def report():
-    compare("Awkward data (target 2×)", [*least_squares(), *neighbours()])
+    many_updates = perceptrons([(1300, 64, "")])
+    compare("Awkward data (target 2×)", [*least_squares(), *many_updates, *neighbours()])

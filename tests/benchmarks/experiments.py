@@ -63,8 +63,10 @@ def simulations():
         ("line", sl.LinearRegression(), linear_model.LinearRegression(), 1, 10),
         ("ridge", sl.Ridge(), linear_model.Ridge(), 1, 10),
         ("cubic", sl.PolynomialRegression(3), cubic, 1, 40),
+        ("least squares", sl.LinearRegression(), linear_model.LinearRegression(), 3, 20),
         ("least squares", sl.LinearRegression(), linear_model.LinearRegression(), 5, 100),
         ("ridge", sl.Ridge(), linear_model.Ridge(), 5, 100),
+        ("kNN", sl.KNeighborsRegressor(3), neighbors.KNeighborsRegressor(3), 1, 20),
     ]:
         oracle, sizes = sl.Oracle(sine, NOISE, sl.Uniform(d)), [n, 2 * n]
         yield Pair(

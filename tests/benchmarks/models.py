@@ -61,8 +61,8 @@ def polynomials():
         yield pair(name, sl.PolynomialRegression(degree), peer, *linear(N, d))
 
 
-def perceptrons():
-    for N, d, form in [*CASES, (2000, 10, "")]:
+def perceptrons(cases=(*CASES, (2000, 10, ""))):
+    for N, d, form in cases:
         X, y = FORMS[form](*separable(N, d))
         rows = [step.row for step in sl.Perceptron().steps(X, y)]
         passes = 2 + int(np.sum(np.diff(rows) <= 0))  # the last finds no mistake
