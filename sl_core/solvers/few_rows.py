@@ -48,15 +48,16 @@ def clear_winners(X: Floats, Q: Floats, k: int) -> Shortlists:
 
 
 def _select(S: Rough, k: int) -> tuple[Rows, Rough, Rough]:
-    """Return each query's best k rows, a ceiling on their distances, and a floor under the rest.
+    """Return each query's best k rows, a ceiling on their entries of S, and a floor under the rest.
 
-    This overwrites the distances S. Any that rounding has made negative come first, and count as 0.
+    S holds squared distances, and is overwritten: the k least keys go first, and the next one in
+    column k. Any that rounding has made negative count as 0.
     """
     keys, N = S.view(np.int32), S.shape[1]
     last_bits = 2 ** (N - 1).bit_length() - 1
     keys &= ~last_bits
     keys |= np.arange(N, dtype=np.int32)
-    if k == 1:  # two passes for the least cost less than one selection
+    if k == 1:  # quicker than selecting: swap the least to the front, and find the least left
         least = np.arange(len(keys)), keys.argmin(axis=1)
         keys[least], keys[:, 0] = keys[:, 0].copy(), keys[least]
         keys[:, 1] = keys[:, 1:].min(axis=1)

@@ -1,6 +1,6 @@
-"""The fast paths for cross-validating least squares: one pass over the data serves every fold.
+"""The fast paths for cross-validating least squares: each pass over the data serves every fold.
 
-They give a fold's error only if sure of it to nine digits of the mean over folds, and else NaN.
+A fold gets NaN unless its error is sure enough to leave about nine digits in the mean over folds.
 """
 
 from collections.abc import Callable
@@ -63,42 +63,44 @@ def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats:
     return np.where(np.isfinite(errors), errors, np.nan)
 
 
-def _tall(parts: Floats, again: Callable[[Floats], Floats], penalty: Floats) -> Floats:
+def _tall(parts: Floats, again: Callable[[Rows, Floats], Floats], penalty: Floats) -> Floats:
     """Take AᵀA over each fold. Return the sums of squared residuals.
 
     The product over a training set is that over all the rows less that over the fold. It holds the
     normal equations, and the fold's own gives the error of any weights: ‖Av‖² for v = (b, w, −1).
-    Where that loses digits, pass over the data `again` with residuals for y, and solve once more.
+
+    A fold that is left with three to nine digits passes over the data `again`, with its residuals
+    in the place of y. The same equations then give a correction to v, and the corrected error.
     """
     total = parts.sum(axis=0)
     train, squares = total - parts, total.diagonal()[None].repeat(len(parts), axis=0)
     W, smallest = invert(train[:, :-1, :-1], penalty, squares[:, :-1])
     W[~(smallest >= LEAST)] = np.nan
     v, errors, doubt = _solve(W, train[:, -1, :-1], parts, squares)
-    sure = _within(errors, SAFE * doubt)
-    if sure.all():
+    if SAFE * doubt.sum() < errors.sum() < np.inf:
         return errors.clip(0)
-    hopeful = _within(errors, SAFE**2 * doubt)  # elsewhere even the residuals are too rough
-    if (hopeful & ~sure).any():
-        outside, inside = again(v)
-        parts = parts.copy()
+    (k,) = (_within(errors, SAFE**2 * doubt) & ~_within(errors, SAFE * doubt)).nonzero()
+    if len(k):
+        (outside, inside), parts, squares = again(k, v[k]), parts[k], squares[k]
         parts[:, -1], parts[:, :, -1], squares[:, -1] = inside, inside, outside[:, -1]
-        _, errors, doubt = _solve(W, outside[:, :-1] - penalty * v[:, :-1], parts, squares)
-        sure = hopeful & _within(errors, SAFE * doubt)
-    return np.where(sure, errors.clip(0), np.nan)
+        moment = outside[:, :-1] - penalty * v[k, :-1]
+        _, errors[k], doubt[k] = _solve(W[k], moment, parts, squares)
+    return np.where(_within(errors, SAFE * doubt), errors.clip(0), np.nan)
 
 
 def _solve(W: Floats, moment: Floats, parts: Floats, squares: Floats) -> tuple[Floats, ...]:
-    """Return each fold's v, its ‖Av‖², and the size of the numbers whose rounding is in that.
+    """Return each fold's v, its error ‖Av‖², and the doubt in that, in rounding errors.
 
-    Rounding in the equations goes with `squares`. It moves v, and a far row magnifies the move.
+    There are two sources. Terms cancel in ‖Av‖². And if rounding adds E to the matrix M of the
+    equations, v moves by M⁻¹Ev and the error by 2(M⁻¹ slope)ᵀEv, which a far row makes large.
+    Entry (i, j) of E goes with the root of squares[i] × squares[j].
     """
     v = np.full(squares.shape, -1.0)
     v[:, :-1] = _times_inverse(W, moment)
-    slope = np.vecdot(parts, v[:, None])  # half the gradient of the fold's error
-    moved = _size(_times_inverse(W, slope[:, :-1]), squares[:, :-1]) * _size(v, squares)
+    slope = np.vecdot(parts, v[:, None])  # AᵀAv
     cancelled = _size(v, parts.diagonal(0, 1, 2)) ** 2
-    return v, np.vecdot(v, slope), cancelled + 10 * moved  # 10 is a margin
+    moved = _size(_times_inverse(W, slope[:, :-1]), squares[:, :-1]) * _size(v, squares)
+    return v, np.vecdot(v, slope), cancelled + 10 * moved  # 10 is the 2, with a margin
 
 
 def _size(v: Floats, squares: Floats) -> Floats:
@@ -128,12 +130,12 @@ def _products(table: Table, folds: Rows, width: int) -> Floats:
     return parts
 
 
-def _residual_products(table: Table, fold_of: Rows, v: Floats) -> Floats:
-    """Return rᵀ[1, X, r] for each fold's residuals r = −Av: first outside the fold, then in it."""
+def _residual_products(table: Table, fold_of: Rows, k: Rows, v: Floats) -> Floats:
+    """Return rᵀ[1, X, r] for the residuals r = −Av of the folds k: outside each, then inside."""
     sums = np.zeros((2, *v.shape))
-    for rows in row_blocks(len(fold_of), max(v.shape)):
+    for rows in row_blocks(len(fold_of), max(v.shape), least=8):
         (A,) = table(np.arange(rows.start, rows.stop)[None])
-        inside = fold_of[rows] == np.arange(len(v))[:, None]
+        inside = fold_of[rows] == k[:, None]
         r = -v @ A.T * [~inside, inside]
         sums[..., :-1] += r @ A[:, :-1]
         sums[..., -1] += np.vecdot(r, r)
@@ -141,7 +143,10 @@ def _residual_products(table: Table, fold_of: Rows, v: Floats) -> Floats:
 
 
 def _on_redundant_columns(equations: Tall) -> Floats:
-    """Return a penalty for each column that others make up. It changes no prediction at α = 0."""
+    """Return a penalty for each column that others make up, so that the equations can be solved.
+
+    Its weight then moves to those others at no cost, which changes no prediction.
+    """
     equations.invert(0, LEAST)
     redundant = equations.constant[0].copy()
     if equations.known:

@@ -2,8 +2,8 @@
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
 ((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier.
-`spectra.py` and `small.py` are fast paths, which return None unless sure of about nine digits.
-In a nearly exact fit, every method is limited by the rounding of y instead.
+`spectra.py` and `small.py` are fast paths. The errors have about nine digits, except in a nearly
+exact fit. There the rounding of y limits them, and a row of high leverage magnifies that.
 """
 
 import numpy as np

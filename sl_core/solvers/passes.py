@@ -13,8 +13,8 @@ def sum_over_rows(sums: Sums, X: Floats, y: Floats, width: int) -> Sequence[Floa
     """Return `sums(X, y)`, whose products have at most `width` columns on either side."""
     if worth_sharing(X, width):
         return _add(_shared(sums, X[0], y[0], min(256, SHARED // (width * (width + 1)))))
-    _, N, d = X.shape  # the plain way: one block after another, and any sharing left to BLAS
-    return _add(sums(X[:, rows], y[:, rows]) for rows in row_blocks(N, d, least=4096))
+    N = X.shape[1]  # the plain way: one block after another, and any sharing left to BLAS
+    return _add(sums(X[:, rows], y[:, rows]) for rows in row_blocks(N, width, least=4096))
 
 
 def worth_sharing(X: Floats, width: int) -> bool:

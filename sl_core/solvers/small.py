@@ -34,7 +34,7 @@ class SmallFits(NamedTuple):
         return Planes(self.origin, self.level + v[0, :1], v[:, 1:], np.array([v.size - 1]))
 
     def leave_one_out_errors(self) -> Floats | None:
-        """Use Hₙₙ = ‖Wzₙ‖². Return None unless sure of about nine digits."""
+        """Use Hₙₙ = ‖Wzₙ‖². Return None if conditioning or leverage would cost too many digits."""
         U = self.W @ self.Z.T
         slack = 1 - np.einsum("ajn,ajn->an", U, U)
         if self.smallest < SAFE or slack.min() < max(TIGHT, SAFE / 10 / self.smallest):

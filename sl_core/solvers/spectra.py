@@ -1,7 +1,7 @@
 """The fast paths of `leave_one_out.py`, in which one set of eigenvectors serves every α.
 
 Each takes the normal equations of one data set, and returns the mean squared error for each α, or
-None unless sure of about nine digits.
+None unless sure to be about as accurate as that file promises.
 """
 
 from collections.abc import Iterator
@@ -34,7 +34,8 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
         if loss.max() > 1 / ACCURATE:  # solve once more, for the residuals
             w += B.T @ (F * (B @ equations.downhill(w[None], alphas)[0]))
         errors, slack = _errors(equations, w, B, F)
-        swamped = (slack < TIGHT) & (slack**2 * errors < SAFE**2 * spread)  # by the rounding of y
+        # A row's residual is about slack × √error, which the rounding of y may swamp.
+        swamped = (slack < TIGHT) & (slack**2 * errors < SAFE**2 * spread)
         sure = (slack >= loss * SAFE / 10) & ~swamped
         if sure[first]:
             break
@@ -60,7 +61,7 @@ def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float]]:
 def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
     """Win back half the digits that W has lost. The columns of XWᵀ are well conditioned."""
     gram = W @ equations.penalty(alpha, W.T)
-    for rows in _blocks(equations):
+    for rows in row_blocks(equations.y.size, len(W), least=4096):
         gram += gram_of(_times_examples(W, equations, rows).T)
     return invert(gram[None], 0, np.ones(len(W)))[0][0] @ W
 
@@ -69,7 +70,7 @@ def _errors(equations: Tall, w: Floats, B: Floats, F: Floats) -> tuple[Floats, F
     """Return the error for each α, and its least 1 − Hₙₙ."""
     N, count, both = equations.y.size, len(w.T), np.vstack([w.T, B])
     total, least = np.zeros(count), np.ones(count)
-    for rows in _blocks(equations):
+    for rows in row_blocks(N, len(both), least=4096):
         U = _times_examples(both, equations, rows)
         residuals = U[:count] - equations.y[:, rows]
         slack = 1 - 1 / N - F.T @ np.square(U[count:], out=U[count:])
@@ -78,11 +79,6 @@ def _errors(equations: Tall, w: Floats, B: Floats, F: Floats) -> tuple[Floats, F
         total += np.vecdot(residuals, residuals)
         np.minimum(least, slack.min(axis=1), out=least)
     return total / N, least
-
-
-def _blocks(equations: Tall) -> Iterator[slice]:
-    _, N, d = equations.X.shape
-    return row_blocks(N, d, least=4096)
 
 
 def _times_examples(B: Floats, equations: Tall, rows: slice) -> Floats:
@@ -106,14 +102,15 @@ def wide_errors(equations: Wide, alphas: Floats) -> Floats | None:
     a = U @ (F * (U.T @ equations.y.T))
     diagonal = np.square(U, out=U) @ F
     if (F[0] * leak * SAFE / 10 > diagonal.min(axis=0)).any():
-        return None  # what a short vector holds of the long ones would swamp some row
+        return None  # the leak puts F[0] × leak rounding errors into a, too many for some row
     return np.mean((a / diagonal) ** 2, axis=0)
 
 
 def _mend_short(equations: Wide, values: Floats, U: Floats, alphas: Floats) -> Floats:
-    """The short eigenvectors span the right space, so find them again within it, in place.
+    """Mend, in place, the small eigenvalues and their vectors, which rounding in XXᵀ has blurred.
 
-    Some may be short even there, and get another turn. Return, for each α, about how many
+    These "short" vectors still span the right space, so the data can tell them apart within it.
+    Some may be short even there, and get another turn. Return the leak for each α: about how many
     rounding errors of a longer vector are left in a short one.
     """
     Z = measured_from(equations.origin[0], equations.X[0])

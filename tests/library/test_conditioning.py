@@ -1,5 +1,7 @@
 """Dependent and ill-conditioned data: the fast paths keep the digits, or leave the work alone."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from exact import exact_leave_one_out, exact_ridge
@@ -242,3 +244,13 @@ def test_leave_one_out_with_a_category_of_one_row(fast_paths_only, seed):
 def test_rows_that_stay_ill_conditioned_when_scaled():
     R, w = 2 * np.eye(30) - np.triu(np.ones((30, 30))), np.arange(1.0, 31)
     assert_allclose(ScaledRows(R[None].copy()).solve((R @ w)[None, :, None], 0)[0], w, atol=1e-4)
+
+
+def test_leave_one_out_holds_only_a_block_of_residuals_for_each_penalty():
+    rng, alphas = np.random.default_rng(0), np.logspace(-3, 9, 200)
+    X = rng.normal(size=(50_000, 2)) * [1, 100]
+    tracemalloc.start()
+    sl.RidgeCV(alphas).fit(X, X[:, 0] + rng.normal(size=len(X)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(X) * len(alphas) / 2

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import sl_core as sl
+from sl_core.solvers import folds as one_pass
 
 X, y = sl.Oracle(lambda X: X @ [1, 2, 3], 1, sl.Gaussian(3)).sample(23, 0)
 
@@ -121,6 +122,18 @@ def test_common_troubles_need_no_separate_fits(monkeypatch, trouble, alpha, inte
     monkeypatch.setattr(sl.Ridge, "fit", None)
     errors = sl.cross_val_error(sl.Ridge(alpha, intercept), *data, 5, 0)
     np.testing.assert_allclose(errors, expected, rtol=1e-9)
+
+
+def test_only_doubtful_folds_pass_over_the_data_again(monkeypatch):
+    rng, again, counts = np.random.default_rng(0), one_pass._residual_products, []
+    X = np.r_[[[1e4]], rng.normal(size=(4999, 1))]
+    monkeypatch.setattr(
+        one_pass,
+        "_residual_products",
+        lambda *given: counts.append(len(given[-1])) or again(*given),
+    )
+    sl.cross_val_error(sl.LinearRegression(), X, X[:, 0] + rng.normal(size=5000), 5000)
+    assert counts == [1]
 
 
 def test_only_the_fold_that_holds_all_of_a_category_is_fitted_alone(monkeypatch):
