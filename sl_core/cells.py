@@ -59,7 +59,7 @@ def _convert(cells: NDArray[Any], source: ArrayLike, name: str) -> NDArray[np.fl
     try:
         with np.errstate(over="ignore", invalid="ignore"):
             return cells.astype(np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return np.full(cells.shape, np.nan)
 
 

@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from sl_core.cells import check_labels, is_ordinary, to_floats
 from sl_core.readers import read_frame, read_rows
 
-Floats: TypeAlias = NDArray[np.float64]
-Labels: TypeAlias = NDArray[Any]
-Rows: TypeAlias = NDArray[np.intp]
-Seed: TypeAlias = int | np.random.Generator | None
+type Floats = NDArray[np.float64]
+type Labels = NDArray[Any]
+type Rows = NDArray[np.intp]
+type Seed = int | np.random.Generator | None
 
 LARGE = 10_000  # from this many cells, a pass over them takes long enough to matter
 

@@ -16,13 +16,10 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import cache, partial
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 SHARED = 420_000  # OpenBLAS keeps a matrix product of fewer multiplications on one thread
 MOST = 4  # more threads than this would queue for Python itself
@@ -43,7 +40,9 @@ def threads_for_products() -> int:
     return min(cores(), MOST) if platform.machine().lower() in ("x86_64", "amd64") else 1
 
 
-def side_by_side(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def side_by_side[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> list[Result]:
     """Return `[function(item) for item in items]`. A thread that is free takes the next item."""
     waiting, results = deque(enumerate(items)), {}
 
@@ -62,7 +61,9 @@ def side_by_side(function: Callable[[Item], Result], items: Iterable[Item]) -> l
     return [results[i] for i in range(len(results))]
 
 
-def ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def ahead[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Do as `map` does, but have a helper make each call while the caller uses the last result.
 
     The calls come in order and one at a time, so they may share a random generator.
@@ -91,13 +92,13 @@ def sum_of_squares(values: NDArray[np.number[Any]]) -> float:
         return float(sum(sums, np.vdot(rest, rest)))
 
 
-def _taken_from(waiting: deque[Item]) -> Iterator[Item]:
+def _taken_from[Item](waiting: deque[Item]) -> Iterator[Item]:
     with suppress(IndexError):  # asking first would let another thread take the last one
         while True:
             yield waiting.popleft()
 
 
-def _offer(work: Callable[[], Result]) -> Future[Result]:
+def _offer[Result](work: Callable[[], Result]) -> Future[Result]:
     """Offer work to a helper thread, with the caller's `np.errstate`. It may never be taken up."""
     if cores() > 1:
         with suppress(RuntimeError):  # the system allows no more threads, or Python is exiting

@@ -50,7 +50,7 @@ def _agree(result: Any, expected: Any) -> bool:
     result, expected = _plain(result), _plain(expected)
     if isinstance(expected, list):
         same_length = isinstance(result, list) and len(result) == len(expected)
-        return same_length and all(map(_agree, result, expected))
+        return same_length and all(map(_agree, result, expected, strict=True))
     if isinstance(expected, int | float) and isinstance(result, int | float):
         if isinstance(expected, int) and isinstance(result, int):
             return result == expected

@@ -53,7 +53,7 @@ class Learner:
         return [evaluate(model.predict, Q, "predict(X)", self.classifies) for Q in queries]
 
     def fit_predict_many(
-        self, X: Any, y: Any, queries: list[Any], rng: np.random.Generator, progress: "Progress"
+        self, X: Any, y: Any, queries: list[Any], rng: np.random.Generator, progress: Progress
     ) -> list[NDArray[Any]]:
         """Fit to each data set (X[r], y[r]), and return arrays with one row to a round.
 

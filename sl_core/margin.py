@@ -55,7 +55,7 @@ def _in_floats(A: Floats) -> tuple[Floats, float] | None:
     A = A / size
     try:
         u, _ = nnls(np.vstack([A.T, np.ones(len(A))]), np.append(np.zeros(A.shape[1]), 1))
-    except (RuntimeError, np.linalg.LinAlgError):
+    except RuntimeError, np.linalg.LinAlgError:
         return None
     v = np.linalg.lstsq(A[u > 0], np.ones(np.count_nonzero(u)))[0]
     gamma = (A @ v).min() / np.linalg.norm(v) if v.any() else 0

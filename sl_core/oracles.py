@@ -12,7 +12,7 @@ from sl_core.checks import Floats, Labels, Seed, as_count, as_matrix, as_number
 from sl_core.fitting import evaluate, kind
 from sl_core.inputs import Gaussian, Uniform
 
-Function = Callable[[Floats], ArrayLike]
+type Function = Callable[[Floats], ArrayLike]
 INTERVAL = Uniform()
 
 
@@ -117,7 +117,7 @@ class Oracle:
     def _loss(self, predictions: Floats, y: Labels) -> Floats:
         return self._expected_loss(predictions, y)
 
-    def _for_classifier(self) -> "Oracle":
+    def _for_classifier(self) -> Oracle:
         if self.noise:
             raise ValueError(
                 "A classifier needs labels, but this oracle adds Gaussian noise. "

@@ -5,7 +5,7 @@ set the limits, first.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +29,7 @@ class Model(Protocol):
         """Return one value for each row of X."""
 
 
-Predictor: TypeAlias = Model | Callable[[Floats], ArrayLike]
+type Predictor = Model | Callable[[Floats], ArrayLike]
 
 
 def points(

@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: python:3.12-bookworm # .ci/run installs Debian's Chromium
+    container: python:3.15 # .ci/run installs Debian's Chromium
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4

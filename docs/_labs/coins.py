@@ -50,7 +50,7 @@ def view(coins: int, tosses: int, sample: int) -> View:
     one, every = (sl.bounds.hoeffding_margin(tosses, DELTA, M) for M in (1, coins))
 
     values, counts = np.unique(e_in, return_counts=True)
-    top = max(counts.max(), 4)
+    top = max(int(counts.max()), 4)
     ticks = [0, top // 2, top]
     panel = Panel(SHARE, Axis("coins", -0.06 * top, 1.55 * top, ticks=ticks), shape=1.7)
     panel.bars(values, counts, 0.8 / tosses, "C0")

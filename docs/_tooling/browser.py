@@ -12,7 +12,7 @@ from _tooling.capture import MAX_OUTPUT, Output, drawn_figures, printing_to
 MAX_DRAWING = 5_000_000  # characters of SVG from one block; more would freeze the page
 MAX_FRAMES = 6
 
-Send = Callable[[str, str], None]  # takes "text" or "assert", and what to show
+type Send = Callable[[str, str], None]  # takes "text" or "assert", and what to show
 
 
 class LazyImports:

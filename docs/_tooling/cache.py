@@ -81,7 +81,7 @@ class Templates(BytecodeCache):
 def _read(path: Path) -> bytes:
     try:
         return gzip.decompress(path.read_bytes())
-    except (OSError, EOFError, zlib.error):  # absent, or fails gzip's checksum
+    except OSError, EOFError, zlib.error:  # absent, or fails gzip's checksum
         return b""
 
 

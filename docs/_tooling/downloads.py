@@ -17,7 +17,7 @@ NAMES = {"ipynb": "notebook", "py": "script"}
 TITLE = re.compile(r"^# .*", re.MULTILINE)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 INSTALL = """\
-From *Supervised Learning, Executed*. The code needs Python 3.11 or later and the book's library,
+From *Supervised Learning, Executed*. The code needs Python 3.15 or later and the book's library,
 `sl_core`. To install it, run `pip install .` in a clone of the book's repository. Some cells also
 need `pip install pandas scikit-learn`. Run the cells in order. As a script, the code waits at
 each figure until you close its window."""

@@ -1,12 +1,10 @@
 """Lets `mkdocs serve` skip the work on pages that have not changed."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
-class Memo(Generic[T]):
+class Memo[T]:
     """Keeps one answer to a page, of a function that depends on nothing but its arguments."""
 
     def __init__(self, function: Callable[..., T]) -> None:

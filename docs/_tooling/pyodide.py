@@ -66,7 +66,7 @@ def _local_copy(folder: Path) -> dict[str, bytes]:
             if name not in needed:
                 needed[name] = lock["packages"][name]
                 pending += needed[name]["depends"]
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise refuse(f"whose {LOCK} is damaged") from None
     for package in needed.values():
         wheel = files[package["file_name"]] = read(package["file_name"])

@@ -80,8 +80,8 @@ class Table:
     @overload
     def __getitem__(self, key: str) -> Labels: ...
     @overload
-    def __getitem__(self, key: int | slice | Sequence[Any] | NDArray[Any]) -> "Table": ...
-    def __getitem__(self, key: Any) -> "Labels | Table":
+    def __getitem__(self, key: int | slice | Sequence[Any] | NDArray[Any]) -> Table: ...
+    def __getitem__(self, key: Any) -> Labels | Table:
         if isinstance(key, str):
             return self._column(key)
         if isinstance(key, tuple | list) and any(isinstance(item, str) for item in key):

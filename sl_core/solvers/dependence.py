@@ -15,7 +15,7 @@ from sl_core.solvers.cholesky import LEAST, USABLE, invert
 
 # Given candidates n as columns, return ZᵀZn from the data, and the largest ratio of ‖Zn‖ to its
 # rounding error. A ratio of at most 1 confirms them.
-Measure = Callable[[Floats], tuple[Floats, float]]
+type Measure = Callable[[Floats], tuple[Floats, float]]
 HOPELESS = 1e5  # no correction of n would bring such a ratio down to 1
 
 

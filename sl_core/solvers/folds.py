@@ -15,7 +15,7 @@ from sl_core.solvers.cholesky import LEAST, SAFE, invert
 from sl_core.solvers.tall import Tall
 from sl_core.solvers.wide import Wide
 
-Table = Callable[[Rows], Floats]  # picks rows of A = [1, X, y], as A[rows] would
+type Table = Callable[[Rows], Floats]  # picks rows of A = [1, X, y], as A[rows] would
 
 
 @np.errstate(all="ignore")

@@ -7,7 +7,7 @@ least-squares solution of least norm. Every array has a first axis of rounds, on
 
 import numpy as np
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
 from sl_core.solvers.gram_schmidt import EPSILON, factorise, rounding
 from sl_core.solvers.triangles import compress, triangle
@@ -15,7 +15,7 @@ from sl_core.solvers.triangles import compress, triangle
 
 def orthogonal_fit(
     X: Floats, y: Floats, alpha: float, intercept: bool, origin: Floats
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Floats, Floats, Rows]:
     """Return the weights, the mean of X − origin, and the rank. With an intercept, centre y."""
     N = X.shape[1]
     centre = X.mean(axis=1, keepdims=True, dtype=np.float64) if intercept else origin

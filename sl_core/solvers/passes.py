@@ -1,12 +1,13 @@
 """One pass over many rows, a block at a time. X has shape (rounds, N, d) and y (rounds, N)."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from sl_core.blocks import BLOCK, row_blocks
 from sl_core.checks import Floats
 from sl_core.cores import SHARED, side_by_side, threads_for_products
 
-Sums = Callable[[Floats, Floats], Sequence[Floats]]  # from some rows of X and y, sums by round
+type Sums = Callable[[Floats, Floats], Sequence[Floats]]  # from some rows of X and y, sums by round
 
 
 def sum_over_rows(sums: Sums, X: Floats, y: Floats, width: int) -> Sequence[Floats]:
@@ -33,7 +34,7 @@ def tasks(X: Floats, piece: int = 1) -> list[slice]:
     cells = min(max(X.size // (10 * threads_for_products()), BLOCK), 4 * BLOCK)
     size = cells // (d * piece) * piece
     ends = sorted({*range(0, N, size), N - N % piece, N})
-    return list(map(slice, ends, ends[1:]))
+    return [slice(*pair) for pair in pairwise(ends)]
 
 
 def _shared(sums: Sums, X: Floats, y: Floats, piece: int) -> list[Sequence[Floats]]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from sl_core.blocks import BLOCK
 from sl_core.checks import Floats, Rows
 
 # The row of each update, and the weights after it. They are changed in place: copy to keep them.
-Updates: TypeAlias = Iterator[tuple[int, Floats]]
+type Updates = Iterator[tuple[int, Floats]]
 
 LONG = 2**19  # BLAS's own threads share a matrix of this size times a vector
 CALL_COST = 6000  # starting a few NumPy calls takes as long as this many multiplications

@@ -5,7 +5,7 @@ on it as on all of X. A query that a method cannot help is left out, for the nex
 """
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
 from sl_core.cores import cores
 
-Shortlists: TypeAlias = Iterator[tuple[Rows, Rows]]  # some rows of Q, and rising rows of X for each
+type Shortlists = Iterator[tuple[Rows, Rows]]  # some rows of Q, and rising rows of X for each
 
 
 @np.errstate(over="ignore")

@@ -7,7 +7,7 @@ A tile's rows are cut into layers, which lie on top of one another. A pile is on
 to the rows at one place, one from each layer. If its least is beyond the cutoff, all of it is.
 """
 
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from sl_core.checks import Rows
 from sl_core.solvers.shortlists import cutoff
 
-Rough: TypeAlias = NDArray[np.floating[Any]]  # in either precision
-Pairs: TypeAlias = tuple[Rows, Rows, Rough]  # queries, rows of X, and their rough distances
+type Rough = NDArray[np.floating[Any]]  # in either precision
+type Pairs = tuple[Rows, Rows, Rough]  # queries, rows of X, and their rough distances
 
 HUGE = 1e30  # squared lengths up to here are safe in single precision
 PAIRS = 2**16  # the number of pairs to hold at once

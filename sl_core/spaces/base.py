@@ -1,7 +1,6 @@
 """What the hypothesis spaces share: the questions to ask of one, with their input checks."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,10 +33,7 @@ class Hypothesis(Classifier):
         raise NotImplementedError
 
 
-H = TypeVar("H", bound=Hypothesis)
-
-
-class VersionSpace(ABC, Generic[H]):
+class VersionSpace[H: Hypothesis](ABC):
     """All the hypotheses of a space that fit some examples.
 
     ```python
@@ -67,10 +63,7 @@ class VersionSpace(ABC, Generic[H]):
         """Say which rows every member accepts, and which rows every member rejects."""
 
 
-V = TypeVar("V")
-
-
-class Space(ABC, Generic[H, V]):
+class Space[H: Hypothesis, V](ABC):
     r"""A set $\mathcal{H}$ of hypotheses, each of which labels every input +1 or −1.
 
     ```python

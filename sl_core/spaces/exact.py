@@ -3,15 +3,14 @@
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.checks import Floats, as_number
 
-Exact: TypeAlias = NDArray[np.object_]  # Python integers or fractions
-Number: TypeAlias = float | Fraction
+type Exact = NDArray[np.object_]  # Python integers or fractions
+type Number = float | Fraction
 
 
 def exact(x: Number) -> Fraction:

@@ -98,7 +98,8 @@ class Rectangles(Space[Rectangle, RectangleVersions]):
 
     def _consistent(self, X: Floats, positive: Bools) -> Rectangle | None:
         low, high = X[positive].min(axis=0, initial=inf), X[positive].max(axis=0, initial=-inf)
-        return None if _within(X[~positive], low, high).any() else Rectangle(low, high)
+        spoilt = _within(X[~positive], low, high).any()
+        return None if spoilt else Rectangle(tuple(low), tuple(high))
 
     def _versions(self, h: Rectangle, X: Floats, positive: Bools) -> RectangleVersions:
         return RectangleVersions(h, X, positive)

@@ -4,12 +4,11 @@ Then `a & b` is an intersection, and a Python set of them holds no dichotomy twi
 """
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Bools: TypeAlias = NDArray[np.bool_]
+type Bools = NDArray[np.bool_]
 
 MAX_POINTS, MAX_DICHOTOMIES, MAX_LABELS = 3000, 100_000, 10_000_000
 

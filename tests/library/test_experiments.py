@@ -159,7 +159,7 @@ def test_expected_errors_of_least_squares():
     ]:
         curve = sl.learning_curve(model, plane(d), sizes, 5000, 0)
         for errors, truth in (curve.e_in, 1 - rank / sizes), (curve.e_out, e_out):
-            assert all(map(agrees, errors.mean, errors.standard_error, 0.25 * truth))
+            assert all(map(agrees, errors.mean, errors.standard_error, 0.25 * truth, strict=True))
 
 
 def test_expected_error_of_the_least_norm():
@@ -178,7 +178,9 @@ def test_expected_errors_on_the_same_inputs():
         fitted = sl.LinearRegression().fit(X, y).predict(X)
         errors.append([sl.mean_squared_error(targets, fitted) for targets in (y, fresh)])
     spread = np.std(errors, axis=0) / math.sqrt(1500)
-    assert all(map(agrees, np.mean(errors, axis=0), spread, [1 - rank / N, 1 + rank / N]))
+    assert all(
+        map(agrees, np.mean(errors, axis=0), spread, [1 - rank / N, 1 + rank / N], strict=True)
+    )
 
 
 def test_the_standard_error_of_a_curve_is_calibrated():
@@ -205,7 +207,7 @@ def test_caltech_least_squares_on_a_random_line():
     curves = [sl.learning_curve(LINE, random_line(rng), [100], 4, rng) for _ in range(1000)]
     errors = np.array([(curve.e_in.mean[0], curve.e_out.mean[0]) for curve in curves])
     spread = errors.std(axis=0) / math.sqrt(1000)
-    assert all(map(agrees, errors.mean(axis=0), spread, [0.0393, 0.0487]))
+    assert all(map(agrees, errors.mean(axis=0), spread, [0.0393, 0.0487], strict=True))
 
 
 def test_caltech_pla_on_a_random_line():
@@ -236,7 +238,8 @@ def test_a_classifier_on_stochastic_labels():
     oracle = sl.ClassificationOracle(probability=lambda X: 0 * X + 0.8)
     curve = sl.learning_curve(sl.KNeighborsClassifier(1), oracle, [1, 20], 400, 0)
     assert curve.e_in.mean.tolist() == [0, 0]
-    assert all(map(agrees, curve.e_out.mean, curve.e_out.standard_error, [0.32] * 2, [0.2] * 2))
+    for mean, error in zip(curve.e_out.mean, curve.e_out.standard_error, strict=True):
+        assert agrees(mean, error, 0.32, 0.2)
 
 
 def test_a_fixed_data_set():
@@ -245,7 +248,7 @@ def test_a_fixed_data_set():
     n, s2 = np.array([3, 29]), y.var(ddof=1)
     curve = sl.learning_curve(CONSTANT, (pd.DataFrame(X), y[:, None]), n, 20_000, 0)
     for errors, truth in (curve.e_in, s2 * (1 - 1 / n)), (curve.e_out, s2 * (1 + 1 / n)):
-        assert all(map(agrees, errors.mean, errors.standard_error, truth))
+        assert all(map(agrees, errors.mean, errors.standard_error, truth, strict=True))
 
 
 def test_a_fixed_frame_with_text_labels():

@@ -62,7 +62,7 @@ def test_a_notebook_has_all_but_the_solutions_and_none_of_our_markup(site, path)
     cells = nbformat.read(site / "downloads" / f"{path.stem}.ipynb", 4).cells
     code = [cell.source for cell in cells if cell.cell_type == "code"]
     wanted = [block.code for block in page.blocks if block not in page.solution_blocks()]
-    assert len(code) == len(wanted) and all(map(str.endswith, code, wanted))
+    assert len(code) == len(wanted) and all(map(str.endswith, code, wanted, strict=True))
 
     prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert not re.findall(r"!!!|\?\?\?|=== |\{\{ |&#\d|FENCEATLINE|\]\((?!http).*?\.md", prose)

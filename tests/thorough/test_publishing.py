@@ -41,11 +41,11 @@ def test_the_installed_library_runs_code_from_the_site(dist, tmp_path, source):
     uv("run", "--no-project", "--isolated", "--with", package, "pasted.py", cwd=tmp_path)
 
 
-@pytest.mark.parametrize(("python", "versions"), [("3.11", "lowest-direct"), ("3.13", "highest")])
-def test_the_library_passes_on_the_oldest_and_the_newest_versions(dist, tmp_path, python, versions):
+@pytest.mark.parametrize("versions", ["lowest-direct", "highest"])
+def test_the_library_passes_on_the_oldest_and_the_newest_versions(dist, tmp_path, versions):
     shutil.copytree(ROOT / "tests/library", tmp_path / "tests")
     shutil.copy(ROOT / "tests/exact.py", tmp_path / "tests")
-    uv("venv", "--python", python, cwd=tmp_path)
+    uv("venv", "--python", sys.executable, cwd=tmp_path)
     uv("pip", "install", "--resolution", versions, "-r", ROOT / "pyproject.toml", cwd=tmp_path)
     tools = ["pytest", "hypothesis", "pandas", "scikit-learn"]
     uv("pip", "install", next(dist.glob("*.whl")), *tools, cwd=tmp_path)

@@ -12,7 +12,7 @@ from _tooling.lab.text import typeset
 from sl_core.checks import Floats
 from sl_core.outlines import outline
 
-Function = Callable[[Floats], ArrayLike]
+type Function = Callable[[Floats], ArrayLike]
 CLASSES = {+1: ("C0", "circle"), -1: ("C1", "cross")}
 
 
@@ -61,7 +61,8 @@ class Panel:
         bottom: ArrayLike = 0,
     ) -> None:
         """Draw a bar centred on each x. For a histogram, pass the bins' centres and counts."""
-        left, right = np.subtract(x, np.divide(width, 2)), np.add(x, np.divide(width, 2))
+        middle, half = np.asarray(x), np.asarray(width) / 2
+        left, right = middle - half, middle + half
         corners = self._pieces([left, left, right, right], [bottom, top, top, bottom])
         self._path(corners, "bar", colour, label)
 
@@ -92,7 +93,7 @@ class Panel:
         if not np.isin(y, list(CLASSES)).all():
             raise ValueError("examples takes labels of -1 and +1. For others, use dots.")
         for sign, (colour, marker) in CLASSES.items():
-            x1, x2 = np.asarray(X)[np.equal(y, sign)].T
+            x1, x2 = np.asarray(X)[np.asarray(y) == sign].T
             self.dots(x1, x2, colour, marker, f"{sign:+}")
 
     def flippable(self, X: ArrayLike, y: ArrayLike) -> None:
@@ -108,7 +109,8 @@ class Panel:
         """Shade where a function of N × 2 inputs says +1 and where −1. Where it says 0 is blank."""
 
         def predict(U: Floats) -> Floats:
-            return np.sign(h(np.column_stack([self.x.value(U[:, 0]), self.y.value(U[:, 1])])))
+            X = np.column_stack([self.x.value(U[:, 0]), self.y.value(U[:, 1])])
+            return np.sign(np.asarray(h(X), dtype=np.float64))
 
         steps = np.linspace(0, 1, 81)
         grid = predict(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)).reshape(81, 81)
@@ -129,7 +131,7 @@ class Panel:
     def half_planes(self, w: ArrayLike) -> None:
         """Shade the two sides of that line. This is exact, and far quicker than `regions`."""
         for sign, (colour, _) in CLASSES.items():
-            self._path(self._half_plane(np.multiply(sign, w)), "tint", colour)
+            self._path(self._half_plane(sign * np.asarray(w)), "tint", colour)
 
     def text(
         self,
