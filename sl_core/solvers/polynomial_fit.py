@@ -49,7 +49,8 @@ def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:
     """
     Z = features(X, degree)
     plane, rounding = least_squares(Z, y, 0), 1e4 * EPSILON * np.abs(y).max(axis=1)
-    return plane, _misfit(plane, Z, y) - 1e-7 * np.ptp(y, axis=1) - rounding
+    allowed = 1e-7 * np.ptp(y, axis=1) / y.shape[1] ** 0.5  # even if it all falls on one example
+    return plane, _misfit(plane, Z, y) - allowed - rounding
 
 
 def _misfit(fit: Polynomial | Planes, X: Floats, y: Floats) -> Floats:

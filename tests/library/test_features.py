@@ -64,7 +64,7 @@ def test_bad_thresholds_are_named(below):
         sl.ThresholdFeatures(below=below).fit([[1]])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_tie_between_polynomials_does_not_cost_the_fit(seed):
     rng = np.random.default_rng(seed)
     X, y = rng.random((15, 1)), rng.normal(size=15)
