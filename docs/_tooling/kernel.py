@@ -7,6 +7,7 @@ So a notebook's results are cached and laid out like those of any other page.
 import json
 import os
 import re
+import shutil
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,9 @@ def run_notebook(path: str, steps: list[tuple[int, str]]) -> dict[str, Any]:
         os.environ[name] = str(Path.cwd() / ".jupyter")  # not the author's kernels and settings
     os.environ["MPLBACKEND"] = "module://_tooling.kernel_figures"
     settings.templates_dir = str(Path(__file__).with_name("templates"))
+    copy = shutil.copy(path, ".")  # a notebook runs in its own folder, and may write there
     try:
-        outputs = nb2html(path, execute=True, kernel_name="python3", allow_errors=False)
+        outputs = nb2html(copy, execute=True, kernel_name="python3", allow_errors=False)
     except CellExecutionError as error:
         return _describe(error, [line for line, _ in steps])
     return {"results": [_result(cell) for cell in json.loads(outputs)]}

@@ -67,3 +67,11 @@ def test_a_step_that_jupyter_would_not_run_is_refused(tmp_path, text):
     path.write_text(HEADER + python("x = 1") + text, encoding="utf-8")
     with pytest.raises(PageError, match=r"line 1\d: jupytext finds other cells"):
         run_page(read(path), path)
+
+
+def test_a_notebook_writes_nothing_beside_its_source(tmp_path):
+    path = tmp_path / "example.md"
+    code = "from pathlib import Path\nPath('table.csv').write_text('1')"
+    path.write_text(HEADER + python(code), encoding="utf-8")
+    run_page(read(path), path)
+    assert list(tmp_path.iterdir()) == [path]
