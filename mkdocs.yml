@@ -94,6 +94,7 @@ extra_javascript:
   - { path: assets/exercises/answers.js, type: module }
   - { path: assets/keyboard/drawer.js, type: module }
   - { path: assets/keyboard/scrolling.js, type: module }
+  - { path: assets/keyboard/search.js, type: module }
   - { path: assets/labs/lab.js, type: module }
   - { path: assets/run/run.js, type: module }
 

@@ -89,6 +89,23 @@ def test_the_header_switches_the_scheme_and_searches(visit, width, scheme):
     page.wait_for_url(re.compile(CHAPTER))
 
 
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_search_opens_again_when_keys_come_before_timers(visit, width):
+    page = visit("", width)
+    page.clock.install()
+    page.reload()  # so that the theme starts no timer on the real clock
+    field, toggle = page.get_by_role("textbox", name="Search"), page.locator("#__search")
+    field.focus()
+    page.clock.pause_at("2100-01-01")  # as on a busy machine, which handles keys first
+    expect(toggle).to_be_checked()
+    page.keyboard.press("Tab")
+    expect(toggle).not_to_be_checked()
+    page.keyboard.press("Shift+Tab")
+    page.clock.resume()
+    expect(field).to_be_focused()
+    expect(toggle).to_be_checked()
+
+
 def test_the_drawer_opens_closes_and_leads_to_another_part(visit):
     page = visit(CHAPTER, 375)
     opener = page.get_by_role("button", name="Navigation")
