@@ -61,11 +61,11 @@ def measured_from(origin: Floats, X: Floats, in_place: bool = False) -> Floats:
     return np.subtract(X, origin, out=X if in_place else spare)
 
 
-def product(A: NDArray[Any], B: NDArray[Any]) -> NDArray[Any]:
-    """Return AB. If B is small, take few rows of A at once, so BLAS's threads stay asleep."""
-    out = np.empty((len(A), B.shape[1]), A.dtype)
-    for rows in blocks(len(A), SHARED // B.size if B.size < BLOCK else len(A)):
-        np.matmul(A[rows], B, out=out[rows])
+def product(A: NDArray[Any], B: NDArray[Any], out: NDArray[Any]) -> NDArray[Any]:
+    """Write AB into `out`. For a small B, take few rows of A at once, so BLAS's threads sleep."""
+    N, size = A.shape[-2], B.shape[-2] * B.shape[-1]
+    for rows in blocks(N, SHARED // size if size < BLOCK else N):
+        np.matmul(A[..., rows, :], B, out=out[..., rows, :])
     return out
 
 

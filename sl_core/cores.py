@@ -61,6 +61,13 @@ def side_by_side[Item, Result](
     return [results[i] for i in range(len(results))]
 
 
+def map_products[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> list[Result]:
+    """Do as `side_by_side` does, for a function that multiplies small matrices."""
+    return side_by_side(function, items) if threads_for_products() > 1 else [*map(function, items)]
+
+
 def ahead[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:

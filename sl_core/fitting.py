@@ -59,8 +59,8 @@ class Learner:
 
         A table of queries serves every round; a stack of tables gives each round its own.
         """
-        if self.ours and hasattr(self.model, "_fit_many"):  # the same fits, solved as one batch
-            predict = self.model._fit_many(X, y)
+        batches = self.ours and hasattr(self.model, "_fit_many")
+        if batches and (predict := self.model._fit_many(X, y)):  # the same fits, solved as one
             progress.advance(len(y))
             return [predict(Q) for Q in queries]
         rows = []

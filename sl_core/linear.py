@@ -11,6 +11,7 @@ from sl_core.estimator import Regressor
 from sl_core.solvers.folds import fold_errors
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.leave_one_out import choose_penalty
+from sl_core.solvers.many_penalties import choose_penalties
 from sl_core.solvers.planes import Planes
 
 
@@ -158,13 +159,22 @@ class RidgeCV(LinearModel):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose the penalty, then fit all the rows with it."""
-        if np.ndim(self.alphas) != 1 or not np.size(self.alphas):
-            raise ValueError(f"alphas is {self.alphas!r}. Pass a list such as [0.1, 1, 10].")
-        alphas = as_vector(self.alphas, "alphas")
-        as_number(min(alphas.tolist()), "Each of alphas", low=0)
+        alphas = self._penalties()
         inputs, targets = as_examples(X, y, lazy=True)
         if len(inputs) == 1:
             raise ValueError("X has 1 sample, and leaving it out leaves none. Pass 2 rows or more.")
         best, self.loo_errors_, plane = choose_penalty(inputs[None], targets[None], alphas)
         self.alpha_ = float(alphas[best])
         return self._keep(plane, X)
+
+    def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats] | None:
+        """Return the function that predicts for a checked stack of data sets, if that is quick."""
+        planes = choose_penalties(X, y, self._penalties())
+        return planes.predict if planes else None
+
+    def _penalties(self) -> Floats:
+        if np.ndim(self.alphas) != 1 or not np.size(self.alphas):
+            raise ValueError(f"alphas is {self.alphas!r}. Pass a list such as [0.1, 1, 10].")
+        alphas = as_vector(self.alphas, "alphas")
+        as_number(min(alphas.tolist()), "Each of alphas", low=0)
+        return alphas

@@ -1,6 +1,7 @@
 """Nearest neighbours as estimators: a vote for classes, and a mean for numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -20,7 +21,9 @@ from sl_core.checks import (
 )
 from sl_core.cores import sum_of_squares
 from sl_core.estimator import Classifier, Estimator, Regressor
+from sl_core.solvers.many_searches import predictor
 from sl_core.solvers.search import Search, nearest
+from sl_core.solvers.votes import count_votes, winners
 
 
 class KNeighbors(Estimator):
@@ -100,36 +103,27 @@ class KNeighborsClassifier(KNeighbors, Classifier):
 
     def predict(self, X: ArrayLike) -> Labels:
         """Return the class that wins the vote at each row of X."""
-        Q = self._query(X)
-        winners = np.empty(len(Q), dtype=np.intp)
-        for block, rows in self._neighbours(Q, len(self.classes_)):
-            winners[block] = self._winners(Q[block], rows)
-        return self.classes_[winners]
+        Q, C = self._query(X), len(self.classes_)
+        index = np.empty(len(Q), dtype=np.intp)
+        for block, rows in self._neighbours(Q, C):
+            index[block] = winners(self._search.X, self._y, C, Q[block], rows, np.arange(len(rows)))
+        return self.classes_[index]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Return each class's share of the vote, with a column for each of `classes_`."""
-        Q = self._query(X)
-        shares = np.empty((len(Q), len(self.classes_)))
-        for block, rows in self._neighbours(Q, len(self.classes_)):
-            shares[block] = self._votes(rows) / rows.shape[1]
+        Q, C = self._query(X), len(self.classes_)
+        shares = np.empty((len(Q), C))
+        for block, rows in self._neighbours(Q, C):
+            shares[block] = count_votes(self._y, C, rows).T / rows.shape[1]
         return shares
 
-    def _votes(self, rows: Rows) -> Rows:
-        M, C = len(rows), len(self.classes_)
-        ballots = self._y[rows] + C * np.arange(M)[:, None]  # each query has C counters of its own
-        return np.bincount(ballots.ravel(), minlength=M * C).reshape(M, C)
-
-    def _winners(self, Q: Floats, rows: Rows) -> Rows:
-        votes = self._votes(rows)
-        winners = votes.argmax(axis=1)
-        last_winners = votes.shape[1] - 1 - votes[:, ::-1].argmax(axis=1)
-        (tied,) = (winners != last_winners).nonzero()  # of equal votes, argmax takes the first
-        if tied.size:
-            leading = votes == votes.max(axis=1, keepdims=True)
-            voters = self._y[nearest(self._search.X, Q[tied], rows[tied], rows.shape[1])[1]]
-            first = leading[tied[:, None], voters].argmax(axis=1)
-            winners[tied] = voters[np.arange(tied.size), first]
-        return winners
+    def _fit_many(self, X: Floats, y: Labels) -> Callable[[Floats], Labels] | None:
+        """Return the function that predicts for a checked stack of data sets, if that is quick."""
+        classes, index = as_classes(y.ravel())
+        vote = partial(winners, X.reshape(y.size, -1), index, len(classes))
+        k = as_count(self.n_neighbors, "n_neighbors")
+        predict = predictor(X, k, vote) if len(classes) <= 16 else None  # or the votes fill memory
+        return predict and (lambda Q: classes.take(predict(Q)))
 
 
 class KNeighborsRegressor(KNeighbors, Regressor):
@@ -160,3 +154,8 @@ class KNeighborsRegressor(KNeighbors, Regressor):
         """Return the mean target of the neighbours of each row of X."""
         Q = self._query(X)
         return np.concatenate([self._y[rows].mean(axis=1) for _, rows in self._neighbours(Q)])
+
+    def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats] | None:
+        """Return the function that predicts for a checked stack of data sets, if that is quick."""
+        k = as_count(self.n_neighbors, "n_neighbors")
+        return predictor(X, k, lambda _, rows, which: y.take(rows.T).mean(axis=0).take(which))

@@ -31,14 +31,36 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
         if (misfit <= 0).all():
             return of_plain_powers(X, degree, plain)
 
-    plane = least_squares(features((X - centre) / unit, degree), y, 0)
-    moved = Polynomial(degree, centre, unit, plane)
-    (tied,) = ((plane.rank < count - 1) & in_range).nonzero()
+    if count <= N and (common := _common_frame(centre, unit, degree)):
+        moved = _moved_fit(X, y, degree, *common)
+        if (moved.plane.rank == count - 1).all():
+            return moved
+
+    moved = _moved_fit(X, y, degree, centre, unit)
+    (tied,) = ((moved.plane.rank < count - 1) & in_range).nonzero()
     if len(tied):
         plain, misfit = tried or _least_norm(X[tied], y[tied], degree)
         as_good = misfit <= _misfit(moved, X, y)[tied]
-        moved.replace(tied[as_good], 0, 1, Planes(*(part[as_good] for part in plain)))
+        moved.replace(tied[as_good], 0, 1, plain.take(as_good))
     return moved
+
+
+def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) -> Polynomial:
+    plane = least_squares(features((X - centre) / unit, degree), y, 0)
+    return Polynomial(degree, centre, unit, plane)
+
+
+def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Floats] | None:
+    """Return one frame for many rounds, which makes predicting quick, if their ranges are alike.
+
+    A frame r times too wide can magnify rounding errors by about (2r − 1) to the degree.
+    """
+    if len(centre) == 1:
+        return None
+    middle, reach = frame(np.concatenate([centre - unit, centre + unit])[:, 0])
+    if not (reach / (100 ** (1 / degree) + 1) < unit / 2).all():
+        return None
+    return np.broadcast_to(middle, centre.shape), np.broadcast_to(reach, unit.shape)
 
 
 def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:

@@ -24,13 +24,16 @@ class Polynomial:
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-        if (predictions := self._horner(X)) is not None:
+        centre, unit, (rounds, terms) = self.centre, self.unit, self.plane.w.shape
+        if X.ndim == 2 and rounds > 1 and (centre == centre[0]).all() and (unit == unit[0]).all():
+            centre, unit = centre[0], unit[0]  # so the rounds share their features
+        elif (predictions := self._horner(X)) is not None:
             return predictions
-        predictions = np.empty((len(self.centre), X.shape[-2]))
-        for rows in row_blocks(X.shape[-2], self.plane.w.size // 4):
-            Z = features(measured_from(self.centre, X[..., rows, :]) / self.unit, self.degree)
-            predictions[:, rows] = self.plane.predict(Z)
-        return predictions
+        parts = [
+            self.plane.predict(features(measured_from(centre, X[..., rows, :]) / unit, self.degree))
+            for rows in row_blocks(X.shape[-2], len(centre) * terms // 4)
+        ]
+        return np.hstack(parts) if len(parts) > 1 else parts[0]
 
     def _horner(self, X: Floats) -> Floats | None:
         """The fast path for one input and no offsets: b + u(w₁ + u(w₂ + …)) needs no powers."""
@@ -59,8 +62,7 @@ class Polynomial:
     def replace(self, rounds: Any, centre: Any, unit: Any, plane: Planes) -> None:
         """Put other fits in the place of some rounds."""
         self.centre[rounds], self.unit[rounds] = centre, unit
-        for ours, theirs in zip(self.plane, plane, strict=True):
-            ours[rounds] = theirs
+        self.plane.replace(rounds, plane)
 
 
 def of_plain_powers(X: Floats, degree: int, plane: Planes) -> Polynomial:

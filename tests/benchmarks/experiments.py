@@ -59,6 +59,7 @@ def within_chance(mean, values, axis=0):
 
 def simulations():
     cubic = make_pipeline(PolynomialFeatures(3), linear_model.LinearRegression())
+    quadratic = make_pipeline(PolynomialFeatures(2), linear_model.LinearRegression())
     for name, ours, peer, d, n in [
         ("line", sl.LinearRegression(), linear_model.LinearRegression(), 1, 10),
         ("ridge", sl.Ridge(), linear_model.Ridge(), 1, 10),
@@ -66,7 +67,10 @@ def simulations():
         ("least squares", sl.LinearRegression(), linear_model.LinearRegression(), 3, 20),
         ("least squares", sl.LinearRegression(), linear_model.LinearRegression(), 5, 100),
         ("ridge", sl.Ridge(), linear_model.Ridge(), 5, 100),
+        ("quadratic", sl.PolynomialRegression(2), quadratic, 2, 30),
+        ("leave-one-out ridge", sl.RidgeCV(), linear_model.RidgeCV(), 2, 20),
         ("kNN", sl.KNeighborsRegressor(3), neighbors.KNeighborsRegressor(3), 1, 20),
+        ("kNN", sl.KNeighborsRegressor(3), neighbors.KNeighborsRegressor(3), 2, 30),
     ]:
         oracle, sizes = sl.Oracle(sine, NOISE, sl.Uniform(d)), [n, 2 * n]
         yield Pair(

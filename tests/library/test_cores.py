@@ -123,6 +123,8 @@ def test_shared_products_are_too_small_to_wake_blas(threads, monkeypatch):
         X = np.random.default_rng(0).normal(size=(5000, d))
         sl.KNeighborsRegressor().fit(X, X[:, 0]).predict(X[:300])
         sl.KNeighborsRegressor().fit(X[:500], X[:500, 0]).predict(X[:2000])
+        oracle = sl.Oracle(lambda X: X[:, 0], inputs=sl.Uniform(d))
+        sl.learning_curve(sl.KNeighborsRegressor(), oracle, [30, 200], 8, 0)
     assert cores.SHARED / 2 < max(sizes) <= cores.SHARED
 
 
