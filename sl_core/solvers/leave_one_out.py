@@ -1,7 +1,7 @@
 """The leave-one-out errors of ridge regression, from one factorisation.
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
-((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a far outlier.
+((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a doubtful row.
 `spectra.py` and `small.py` are fast paths. The errors have about nine digits, except in a nearly
 exact fit. There the rounding of y limits them, and a row of high leverage magnifies that.
 """
@@ -10,7 +10,7 @@ import numpy as np
 
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE
-from sl_core.solvers.gram_schmidt import factorise
+from sl_core.solvers.gram_schmidt import EPSILON, factorise
 from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.orthogonal import ScaledRows
 from sl_core.solvers.planes import Planes
@@ -42,6 +42,9 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     """With X = QR, I − H = P + αQ(RRᵀ + αI)⁻¹Qᵀ, where P projects on what no weights can fit.
 
     A row of leverage 1 has no part in P. Then α cancels from the ratio, which so holds at α = 0.
+
+    A row is doubtful, and gets a fit of its own, if it is far out, or if what we took for its noise
+    could matter. So does the row of most leverage, if the rounding of y swamps its residual.
     """
     X, y = problem.X[0], problem.z[0]
     N, centre = len(X), X.mean(axis=0, dtype=np.float64)[None, None]
@@ -59,22 +62,33 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     P = project(project((np.arange(N)[:, None] == high).astype(np.float64)))
     residuals[high], slack[high] = residuals @ P, np.vecdot(P.T, P.T)
     alone = high[np.sqrt(slack[high]) <= np.abs(Q[high]) @ blur]  # leverage 1, up to rounding
-    coordinates = Q.T @ y
-    Q[alone] = _without_noise(Q[alone], blur)
+    coordinates, clean = Q.T @ y, _without_noise(Q[alone], blur)
+    cut = alone[(clean != Q[alone]).any(axis=1)]
+    always_doubtful = {*_far_rows(X), *alone[slack[alone] > EPSILON**1.5]}
 
-    errors, far, rows = [], _far_rows(X), ScaledRows(R)
+    errors, rows = [], ScaledRows(R)
     for alpha in alphas:
         (W,), (size,) = rows.invert(alpha)
         B = W.T / size  # (RRᵀ + αI)⁻¹ = BBᵀ
         v, V = coordinates @ B, Q @ (alpha**0.5 * B)
-        left_out = (residuals + V @ (alpha**0.5 * v)) / (slack + np.vecdot(V, V))
-        V = Q[alone] @ B
-        largest = np.abs(V).max(axis=1, initial=0)
-        V /= largest[:, None]  # keeps the squares in range
-        left_out[alone] = V @ v / largest / np.vecdot(V, V)
-        left_out[far] = [_refitted(problem, n, alpha) for n in far]
+        divisors = slack + np.vecdot(V, V)
+        left_out = (residuals + V @ (alpha**0.5 * v)) / divisors
+        left_out[alone], divisors[alone] = _ratios(clean @ B, v), 1
+        length, change = np.linalg.norm(left_out), _ratios(Q[cut] @ B, v) - left_out[cut]
+        doubtful = always_doubtful.union(cut[~(np.abs(change) <= 1e-10 * length)])
+        if divisors.min() < min(TIGHT, (SAFE * np.linalg.norm(y) / length) ** 2):
+            doubtful.add(divisors.argmin())
+        for n in doubtful:
+            left_out[n] = _refitted(problem, n, alpha)
         errors.append(np.mean(left_out**2))
     return np.array(errors)
+
+
+def _ratios(V: Floats, v: Floats) -> Floats:
+    """Return Vₙ·v / ‖Vₙ‖² for each row, even if that square is out of range."""
+    largest = np.abs(V).max(axis=1, initial=0)
+    V = V / largest[:, None]
+    return V @ v / largest / np.vecdot(V, V)
 
 
 def _without_noise(rows: Floats, blur: Floats) -> Floats:

@@ -157,6 +157,23 @@ def test_leave_one_out_of_a_nearly_exact_fit_with_a_far_row(seed, far):
     assert_allclose(sl.RidgeCV([0]).fit(X, y).loo_errors_, exact_leave_one_out(X, y, 0), rtol=2e-7)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_leave_one_out_of_a_nearly_exact_fit_with_a_very_far_row(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-99, 99, (12, 3)).astype(float)
+    X[5] *= 100_000
+    y = X @ [1, -2, 3] + rng.integers(-9, 9, 12) / 2**12
+    assert_allclose(sl.RidgeCV([0]).fit(X, y).loo_errors_, exact_leave_one_out(X, y, 0), rtol=1e-7)
+
+
+@pytest.mark.parametrize(("seed", "N", "degree"), [(7, 18, 20), (3, 20, 19)])
+def test_leave_one_out_on_plain_powers_that_rounding_makes_dependent(seed, N, degree):
+    rng = np.random.default_rng(seed)
+    X, y = rng.uniform(1, 2, (N, 1)) ** np.arange(1, degree + 1), rng.normal(size=N)
+    expected = exact_leave_one_out(X, y, 1)
+    assert_allclose(sl.RidgeCV([1]).fit(X, y).loo_errors_, expected, rtol=1e-8)
+
+
 @seeds
 def test_leave_one_out_of_a_nearly_exact_ill_conditioned_fit(fast_paths_only, seed):
     X, noise = ill_conditioned(seed, 10, 5, 2e5)
