@@ -24,14 +24,19 @@ def row_blocks(N: int, width: int, least: int = 64) -> Iterator[slice]:
     return blocks(N, max(BLOCK // max(width, 1), least))
 
 
-def copy_of(X: Floats) -> Floats:
-    """Copy a table as floats. A large one is mostly a wait for memory, so the cores share it."""
-    if X.size < 32 * BLOCK:
-        return X.astype(np.float64, order="C")
-    copy = np.empty(X.shape)
-    parts = blocks(len(X), 16 * BLOCK // X.shape[1])
-    side_by_side(lambda rows: np.copyto(copy[rows], X[rows]), parts)
-    return copy
+def copy_and_squares(X: Floats) -> tuple[Floats, Floats]:
+    """Return a copy of a table as floats, and each row's ‖x‖², which may overflow.
+
+    A large table is mostly a wait for memory, so the cores share it, and read it only once.
+    """
+    copy, squares = np.empty(X.shape), np.empty(len(X))
+
+    def work(rows: slice) -> None:
+        copy[rows] = X[rows]
+        np.einsum("nj,nj->n", copy[rows], copy[rows], out=squares[rows])
+
+    side_by_side(work, blocks(len(X), 4 * BLOCK // X.shape[1]))
+    return copy, squares
 
 
 def choose_origin(X: Floats) -> Floats:

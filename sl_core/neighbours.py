@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.blocks import BLOCK, blocks, copy_of
+from sl_core.blocks import BLOCK, blocks, copy_and_squares
 from sl_core.checks import (
     Floats,
     Labels,
@@ -19,7 +19,6 @@ from sl_core.checks import (
     check_finite,
     check_same_length,
 )
-from sl_core.cores import sum_of_squares
 from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.solvers.many_searches import predictor
 from sl_core.solvers.search import Search, nearest
@@ -45,10 +44,10 @@ class KNeighbors(Estimator):
         return distances, rows
 
     def _remember(self, X: ArrayLike, y: Labels) -> None:
-        inputs = copy_of(as_matrix(X, lazy=True))
-        check_finite(X, sum_of_squares(inputs))
+        inputs, squares = copy_and_squares(as_matrix(X, lazy=True))
+        check_finite(X, squares)
         check_same_length(X=inputs, y=y)
-        self._search, self._y = Search(inputs, self._k(len(inputs))), y
+        self._search, self._y = Search(inputs, squares, self._k(len(inputs))), y
         self._remember_columns(X, inputs.shape[1])
 
     def _k(self, N: int) -> int:
@@ -63,7 +62,9 @@ class KNeighbors(Estimator):
     def _neighbours(self, Q: Floats, classes: int = 0) -> Iterator[tuple[slice, Rows]]:
         """Yield a block of queries at a time, and their neighbours, so that memory stays flat."""
         k = self._k(len(self._search.X))
-        search = self._search if k == self._search.k else Search(self._search.X, k)
+        search = self._search
+        if k != search.k:
+            search = Search(search.X, search.squares, k)
         for block in blocks(len(Q), 2 * BLOCK // (k + classes)):
             yield block, search.neighbours(Q[block])
 

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
-from sl_core.solvers.shortlists import Shortlists, Tree, screen, squared_lengths
-from sl_core.solvers.tiles import TiledScreen
+from sl_core.solvers.shortlists import Shortlists, Tree, screen
+from sl_core.solvers.tiles import NARROW, TiledScreen
 
 FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
 
@@ -73,10 +73,10 @@ def tree_pays(X: Floats) -> bool:
 
 
 class Search:
-    """X, with quick ways to rule out most of its rows as one of the k nearest."""
+    """X and each ‖x‖², with quick ways to rule out most rows as one of the k nearest."""
 
-    def __init__(self, X: Floats, k: int) -> None:
-        self.X, self.k = X, k
+    def __init__(self, X: Floats, squares: Floats, k: int) -> None:
+        self.X, self.squares, self.k = X, squares, k
         self.kept = first_copies(self.X, k) if len(X) > FEW_ROWS and repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
         self.tree = Tree(self.pool) if tree_pays(self.pool) else None
@@ -113,12 +113,10 @@ class Search:
 
     def _screen(self, Q: Floats, k: int) -> Shortlists:
         (N, d), M = self.pool.shape, len(Q)
-        if N * M <= BLOCK or M <= 2 or d >= N:  # otherwise single precision repays its cost
-            yield from screen(self.pool, self._squares, Q, k)
-
-    @cached_property
-    def _squares(self) -> Floats:
-        return squared_lengths(self.pool)
+        pairs, most = N * M, 4 * BLOCK if d > NARROW else BLOCK
+        if pairs <= most or M <= 4 or d >= N:  # otherwise single precision repays its cost
+            x2 = self.squares if self.kept is None else self.squares[self.kept]
+            yield from screen(self.pool, x2, Q, k)
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)

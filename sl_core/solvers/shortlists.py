@@ -17,12 +17,6 @@ from sl_core.cores import cores
 type Shortlists = Iterator[tuple[Rows, Rows]]  # some rows of Q, and rising rows of X for each
 
 
-@np.errstate(over="ignore")
-def squared_lengths(X: Floats) -> Floats:
-    """Return ‖x‖² for each row, which may overflow."""
-    return np.vecdot(X, X)
-
-
 def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
     """For few pairs: keep the rows whose rough distance is not clearly more than the kth least.
 
@@ -37,7 +31,7 @@ def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
             S = Q[block] @ X.T
             S *= -2
             S += x2  # ‖q‖² is the same for every row
-            slope, offset = cutoff(squared_lengths(Q[block]), d)
+            slope, offset = cutoff(np.vecdot(Q[block], Q[block]), d)
             most = slope * np.partition(S, k - 1)[:, k - 1] + offset
         pairs = np.flatnonzero(~(most[:, None] < S))  # NaN rules out none
         if len(pairs) <= len(S) * (k + N // 16) + BLOCK // d:

@@ -22,9 +22,9 @@ def winners(X: Floats, y: Rows, classes: int, Q: Floats, rows: Rows, which: Rows
     """Return the class with the most votes at each query. Of tied classes, the nearest wins."""
     votes = count_votes(y, classes, rows)
     leading = votes == votes.max(axis=0)
-    last_leader = (leading * np.arange(classes)[:, None]).max(axis=0)
-    result = np.where(leading.sum(axis=0) > 1, -1, last_leader).take(which)
-    if (tied := result < 0).any():
+    # Class c counts as C + c, so the sum is under 2C only if one class leads alone.
+    result = (np.arange(classes, 2 * classes) @ leading - classes).take(which)
+    if np.count_nonzero(tied := result >= classes):
         panels = which[tied]
         voters = y[nearest(X, Q[tied], np.sort(rows[panels]), rows.shape[1])[1]]
         first = leading[voters, panels[:, None]].argmax(axis=1)
