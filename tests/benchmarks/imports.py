@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
 import measure
 from measure import duration, heading, ratio, row
@@ -10,7 +11,9 @@ from measure import duration, heading, ratio, row
 def import_time(module):
     clock = f"time.{measure.clock.__name__}()"
     code = f"import time; started = {clock}; import {module}; print({clock} - started)"
-    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
+    with TemporaryDirectory() as bytecode:  # which the first run writes, whatever the environment
+        command = [sys.executable, "-E", "-X", f"pycache_prefix={bytecode}", "-c", code]
+        return min(float(subprocess.check_output(command)) for _ in range(4))
 
 
 def report():
