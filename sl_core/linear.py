@@ -168,7 +168,7 @@ class RidgeCV(LinearModel):
         return self._keep(plane, X)
 
     def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats] | None:
-        """Return the function that predicts for a checked stack of data sets, if that is quick."""
+        """Return the function that predicts for a stack of data sets, or None to fit each alone."""
         planes = choose_penalties(X, y, self._penalties())
         return planes.predict if planes else None
 

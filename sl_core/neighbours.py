@@ -20,7 +20,7 @@ from sl_core.checks import (
     check_same_length,
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
-from sl_core.solvers.many_searches import predictor
+from sl_core.solvers.many_searches import predict_all, worth_batching
 from sl_core.solvers.search import Search, nearest
 from sl_core.solvers.votes import count_votes, winners
 
@@ -119,12 +119,12 @@ class KNeighborsClassifier(KNeighbors, Classifier):
         return shares
 
     def _fit_many(self, X: Floats, y: Labels) -> Callable[[Floats], Labels] | None:
-        """Return the function that predicts for a checked stack of data sets, if that is quick."""
-        classes, index = as_classes(y.ravel())
+        """Return the function that predicts for a stack of data sets, or None to fit each alone."""
+        k, (classes, index) = as_count(self.n_neighbors, "n_neighbors"), as_classes(y.ravel())
+        if not worth_batching(X, k) or len(classes) > 16:  # each panel has a counter for each class
+            return None
         vote = partial(winners, X.reshape(y.size, -1), index, len(classes))
-        k = as_count(self.n_neighbors, "n_neighbors")
-        predict = predictor(X, k, vote) if len(classes) <= 16 else None  # or the votes fill memory
-        return predict and (lambda Q: classes.take(predict(Q)))
+        return lambda Q: classes.take(predict_all(X, k, vote, Q))
 
 
 class KNeighborsRegressor(KNeighbors, Regressor):
@@ -157,6 +157,10 @@ class KNeighborsRegressor(KNeighbors, Regressor):
         return np.concatenate([self._y[rows].mean(axis=1) for _, rows in self._neighbours(Q)])
 
     def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats] | None:
-        """Return the function that predicts for a checked stack of data sets, if that is quick."""
+        """Return the function that predicts for a stack of data sets, or None to fit each alone."""
+
+        def mean(Q: Floats, rows: Rows, which: Rows) -> Floats:
+            return y.take(rows.T).mean(axis=0).take(which)
+
         k = as_count(self.n_neighbors, "n_neighbors")
-        return predictor(X, k, lambda _, rows, which: y.take(rows.T).mean(axis=0).take(which))
+        return partial(predict_all, X, k, mean) if worth_batching(X, k) else None

@@ -64,7 +64,7 @@ class Selection:
         """Return k rows for each query, in any order, and whether they are surely the nearest."""
         R, (*stack, terms, N), M = self._columns(Q), self.Z.shape, Q.shape[-2]
         S = np.empty((*stack, M, N), np.float32)
-        if self.k <= 5 and N <= 200:  # NumPy is quicker along the long side
+        if self.k <= 5 and N <= 200:  # store S by columns, along which `_peel` is quick
             S = S.reshape(*stack, N, M).mT
         rows, kth, following = _select(product(R.mT, self.Z, out=S), self.k)
         slope, offset = cutoff(q2 := R[..., -2, :], terms)
@@ -88,7 +88,7 @@ def _select(S: Rough, k: int) -> tuple[Rows, Rough, Rough]:
     last_bits = 2 ** (N - 1).bit_length() - 1
     keys &= 2**31 - 1 - last_bits
     keys |= np.arange(N, dtype=np.uint32)
-    if k > 1 and keys.flags.c_contiguous:  # partitioning needs each query's keys in one piece
+    if k > 1 and keys.flags.c_contiguous:  # S is stored by rows, which suits partitioning
         keys.partition(k)
         least = np.moveaxis(keys[..., : k + 1], -1, 0).copy()
     else:
@@ -101,8 +101,8 @@ def _select(S: Rough, k: int) -> tuple[Rows, Rough, Rough]:
 def _peel(keys: Keys, count: int) -> Keys:
     """Return each query's least keys in order, along a new first axis.
 
-    Take the least key, and 1 more, off them all. It cannot go below 0, and so wraps round to the
-    top. That leaves the next one least.
+    Subtract the least key plus 1 from every key. The least cannot go below 0, and so wraps round
+    to the top. That leaves the next one least.
     """
     least = np.empty((count, *keys.shape[:-1]), np.uint32)
     step = keys.min(axis=-1, out=least[0])

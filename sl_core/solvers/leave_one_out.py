@@ -10,7 +10,7 @@ import numpy as np
 
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE
-from sl_core.solvers.gram_schmidt import EPSILON, factorise
+from sl_core.solvers.gram_schmidt import factorise
 from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.orthogonal import ScaledRows
 from sl_core.solvers.planes import Planes
@@ -42,9 +42,6 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     """With X = QR, I − H = P + αQ(RRᵀ + αI)⁻¹Qᵀ, where P projects on what no weights can fit.
 
     A row of leverage 1 has no part in P. Then α cancels from the ratio, which so holds at α = 0.
-
-    A row is doubtful, and gets a fit of its own, if it is far out, or if what we took for its noise
-    could matter. So does the row of most leverage, if the rounding of y swamps its residual.
     """
     X, y = problem.X[0], problem.z[0]
     N, centre = len(X), X.mean(axis=0, dtype=np.float64)[None, None]
@@ -62,26 +59,40 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     P = project(project((np.arange(N)[:, None] == high).astype(np.float64)))
     residuals[high], slack[high] = residuals @ P, np.vecdot(P.T, P.T)
     alone = high[np.sqrt(slack[high]) <= np.abs(Q[high]) @ blur]  # leverage 1, up to rounding
-    coordinates, clean = Q.T @ y, _without_noise(Q[alone], blur)
-    cut = alone[(clean != Q[alone]).any(axis=1)]
-    always_doubtful = {*_far_rows(X), *alone[slack[alone] > EPSILON**1.5]}
+    surely_alone = alone[np.sqrt(slack[alone]) < 1e-12]
+    coordinates, trimmed = Q.T @ y, _without_blur(Q[alone], blur)
 
-    errors, rows = [], ScaledRows(R)
+    errors, far, rows = [], _far_rows(X), ScaledRows(R)
     for alpha in alphas:
         (W,), (size,) = rows.invert(alpha)
         B = W.T / size  # (RRᵀ + αI)⁻¹ = BBᵀ
         v, V = coordinates @ B, Q @ (alpha**0.5 * B)
-        divisors = slack + np.vecdot(V, V)
-        left_out = (residuals + V @ (alpha**0.5 * v)) / divisors
-        left_out[alone], divisors[alone] = _ratios(clean @ B, v), 1
-        length, change = np.linalg.norm(left_out), _ratios(Q[cut] @ B, v) - left_out[cut]
-        doubtful = always_doubtful.union(cut[~(np.abs(change) <= 1e-10 * length)])
-        if divisors.min() < min(TIGHT, (SAFE * np.linalg.norm(y) / length) ** 2):
-            doubtful.add(divisors.argmin())
-        for n in doubtful:
-            left_out[n] = _refitted(problem, n, alpha)
+        diagonal = slack + np.vecdot(V, V)
+        left_out = (residuals + V @ (alpha**0.5 * v)) / diagonal
+        second = left_out.copy()  # a second opinion, which puts as little as it can down to blur
+        second[surely_alone] = _ratios(Q[surely_alone] @ B, v)
+        left_out[alone] = _ratios(trimmed @ B, v)
+        diagonal[alone] = 1  # those results were not divided by it
+        for n in {*far, *_swamped_row(diagonal, left_out, y)}:
+            left_out[n] = second[n] = _refitted(problem, n, alpha)
+        _check(problem, alpha, left_out, second)
         errors.append(np.mean(left_out**2))
     return np.array(errors)
+
+
+def _check(problem: LeastSquares, alpha: float, left_out: Floats, second: Floats) -> None:
+    """Refit the rows on which two opinions differ most, in place, until the first proves right."""
+    gaps, total = np.nan_to_num(np.abs(second**2 - left_out**2), nan=np.inf), np.sum(left_out**2)
+    for n in np.argsort(-gaps)[: np.count_nonzero(gaps > 1e-10 * total)]:
+        first, left_out[n] = left_out[n], _refitted(problem, n, alpha)
+        if abs(left_out[n] ** 2 - first**2) <= 1e-9 * total:
+            break
+
+
+def _swamped_row(diagonal: Floats, left_out: Floats, y: Floats) -> list[int]:
+    """Return the row of least 1 − Hₙₙ, if dividing by that lets the rounding of y count."""
+    limit = min(TIGHT, (SAFE * np.linalg.norm(y) / np.linalg.norm(left_out)) ** 2)
+    return [int(diagonal.argmin())] if diagonal.min() < limit else []
 
 
 def _ratios(V: Floats, v: Floats) -> Floats:
@@ -91,11 +102,11 @@ def _ratios(V: Floats, v: Floats) -> Floats:
     return V @ v / largest / np.vecdot(V, V)
 
 
-def _without_noise(rows: Floats, blur: Floats) -> Floats:
+def _without_blur(rows: Floats, blur: Floats) -> Floats:
     """Cut off each row of Q where the rest of it is only the rounding error of what came before.
 
     `blur` is the error in each column of Q. Later columns are smaller in the caller's units, so
-    noise in them would count for too much.
+    an error in them would count for too much.
     """
     rest = np.sqrt(np.cumsum(rows[:, ::-1] ** 2, axis=1))[:, ::-1]
     return rows * (rest > np.cumsum(np.abs(rows) * blur, axis=1))

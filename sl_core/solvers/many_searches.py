@@ -1,48 +1,39 @@
 """Nearest neighbours in all the rounds of an experiment at once. X has shape (rounds, N, d).
 
-The rows are numbered straight through the stack, and a search gives the panels of `votes.py`. A
-query that a fast path leaves in doubt has the panel −1, until the plain method gives it one.
+The rows are numbered straight through the stack. A search returns `rows`, in which each line names
+k neighbours and is called a panel, and `which`, the number of each query's panel. A query that a
+fast path leaves in doubt has the number −1, until the plain method gives it a panel.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import BLOCK, blocks
+from sl_core.blocks import BLOCK, blocks, copy_and_squares
 from sl_core.checks import Floats, Rows
 from sl_core.cores import map_products
 from sl_core.solvers.few_rows import Selection, few
 from sl_core.solvers.runs import runs, well_apart
-from sl_core.solvers.search import nearest
+from sl_core.solvers.search import Search, nearest
 
-type Panels = tuple[Rows, Rows]  # rows and which
-type Find = Callable[[Floats, Floats, int], Panels]  # from X, Q and k
-type Decide = Callable[[Floats, Rows, Rows], NDArray[Any]]  # predictions, from Q, rows and which
+type Panels = tuple[Rows, Rows]  # `rows`, of shape (panels, k), and `which`, of shape (rounds, M)
+type Find = Callable[[Floats, Floats, int], Panels]  # takes X, Q and k
+type Decide = Callable[[Floats, Rows, Rows], NDArray[Any]]  # takes Q, `rows` and `which`
 
 TILE = 8 * BLOCK  # the numbers to work on at once
 
 
-def predictor(X: Floats, k: int, decide: Decide) -> Callable[[Floats], NDArray[Any]] | None:
-    """Return the function that predicts for all the rounds, or None if one at a time is quicker."""
-    rounds, N, d = X.shape
-    if rounds < 8 or not k < N <= 2000:
-        return None
-    on_a_line = d == 1 and well_apart(X)
-    if not (on_a_line or few(N, d, k)):
-        return None
-    find = runs if on_a_line else _selected
-    _, trial = find(X[:1], X[1:].reshape(-1, d)[:256], k)
-    if np.mean(trial < 0) * N * (d + 8) > 200:  # distances often tie, and doubt is dear
-        return None
-    return partial(_predict, find, decide, X, k)
+def worth_batching(X: Floats, k: int) -> bool:
+    """Say whether the rounds are many and small enough to gain from being searched together."""
+    rounds, N, _ = X.shape
+    return rounds >= 8 and k < N <= 2000 and k <= 200
 
 
-def _predict(find: Find, decide: Decide, X: Floats, k: int, Q: Floats) -> NDArray[Any]:
-    """Take Q of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-    (rounds, N, d), M = X.shape, Q.shape[-2]
+def predict_all(X: Floats, k: int, decide: Decide, Q: Floats) -> NDArray[Any]:
+    """Take Q of shape (M, d) or (rounds, M, d), and return predictions of shape (rounds, M)."""
+    (rounds, N, d), M, find = X.shape, Q.shape[-2], _choose(X, Q, k)
 
     def solve(tile: tuple[slice, slice]) -> NDArray[Any]:
         some, queries = tile
@@ -55,9 +46,33 @@ def _predict(find: Find, decide: Decide, X: Floats, k: int, Q: Floats) -> NDArra
 
     per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 16)
     down = list(blocks(rounds, TILE // (per_round + M * per_query)))
-    across = list(blocks(M, TILE // per_query))
-    parts = iter(map_products(solve, [(some, queries) for some in down for queries in across]))
+    across = list(blocks(M, TILE // (k + 16 if find is _searched else per_query)))
+    share = map if find is _searched else map_products  # a `Search` uses the cores itself
+    parts = iter(share(solve, [(some, queries) for some in down for queries in across]))
     return np.vstack([np.hstack([next(parts) for _ in across]) for _ in down])
+
+
+def _choose(X: Floats, Q: Floats, k: int) -> Find:
+    """Return a fast path, unless in a trial it leaves the plain method too much to do."""
+    _, N, d = X.shape
+    on_a_line = d == 1 and N * k <= BLOCK // 2 and well_apart(X)
+    if on_a_line or few(N, d, k):
+        find, table = runs if on_a_line else _selected, Q[0] if Q.ndim == 3 else Q
+        _, which = find(X[:1], table[:: len(table) // 200 + 1], k)
+        steps = np.mean(which < 0) * N * (d + 8)  # to measure and sort, for the average query
+        if steps <= 200:  # about what a `Search` takes
+            return find
+    return _searched
+
+
+def _searched(X: Floats, Q: Floats, k: int) -> Panels:
+    """Search each round in turn, as a fitted model would."""
+    (rounds, N, d), M = X.shape, Q.shape[-2]
+    rows = [
+        Search(*copy_and_squares(X[r]), k).neighbours(own) + r * N
+        for r, own in enumerate(np.broadcast_to(Q, (rounds, M, d)))
+    ]
+    return np.vstack(rows), np.arange(rounds * M).reshape(rounds, M)
 
 
 def _selected(X: Floats, Q: Floats, k: int) -> Panels:

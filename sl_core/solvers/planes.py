@@ -55,7 +55,7 @@ class Planes(NamedTuple):
     def _all_rounds(self, X: Floats) -> Floats:
         """Measure from the first round's origin, so that one product serves all the rounds.
 
-        A round for which that move is large beside its height would lose digits, and is done again.
+        A round whose height changes a hundredfold on the way would lose digits, and is done again.
         """
         moves = (self.origin[0] - self.origin)[:, 0] * self.w
         v = np.column_stack([self.height + moves.sum(axis=1), self.w])

@@ -51,9 +51,9 @@ def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) 
 
 
 def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Floats] | None:
-    """Return one frame for many rounds, which makes predicting quick, if their ranges are alike.
+    """Return one centre and unit for many rounds, so they share features, if their ranges agree.
 
-    A frame r times too wide can magnify rounding errors by about (2r − 1) to the degree.
+    A unit r times too large can magnify rounding errors by (2r − 1) to the degree. We allow 100.
     """
     if len(centre) == 1:
         return None

@@ -10,7 +10,7 @@ import numpy as np
 from sl_core.checks import Floats, Rows
 
 REACH = 1000  # the stretches end at this many times the largest |x|
-BLUR = 1e-15  # rounding changes a distance by less than this share of that
+BLUR = 1e-15  # rounding changes a distance by less than this share of the way to that end
 
 
 def well_apart(X: Floats) -> bool:
@@ -20,7 +20,7 @@ def well_apart(X: Floats) -> bool:
 
 
 def runs(X: Floats, Q: Floats, k: int) -> tuple[Rows, Rows]:
-    """Return the rows of every run, and each query's run, or −1 if it is too near a cut to tell."""
+    """Return the rows of every run, and each query's run, or −1 near a cut or out of reach."""
     rounds, N, _ = X.shape
     count, r = N - k + 1, np.arange(rounds)[:, None]
     order = X[..., 0].argsort() + N * r

@@ -174,6 +174,14 @@ def test_leave_one_out_on_plain_powers_that_rounding_makes_dependent(seed, N, de
     assert_allclose(sl.RidgeCV([1]).fit(X, y).loo_errors_, expected, rtol=1e-8)
 
 
+def test_leave_one_out_stops_refitting_once_it_proves_right(monkeypatch):
+    birds, refits, refit = sl.datasets.penguins(), [], leave_one_out._refitted
+    X = birds.matrix(*(name for name in birds.names if name != "body_mass_g"))[::2]
+    monkeypatch.setattr(leave_one_out, "_refitted", lambda *at: refits.append(at) or refit(*at))
+    sl.RidgeCV([1]).fit(sl.PolynomialFeatures(3).fit_transform(X), birds["body_mass_g"][::2])
+    assert len(refits) < 8  # of 24 rows in doubt
+
+
 @seeds
 def test_leave_one_out_of_a_nearly_exact_ill_conditioned_fit(fast_paths_only, seed):
     X, noise = ill_conditioned(seed, 10, 5, 2e5)

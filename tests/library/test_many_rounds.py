@@ -42,14 +42,24 @@ def test_neighbours(threads, monkeypatch, kind, N, d, k):
 
 @pytest.mark.parametrize("d", [1, 2])
 @pytest.mark.parametrize("k", [1, 3])
-def test_queries_that_a_batch_leaves_in_doubt(d, k):
+@pytest.mark.parametrize("tried", [True, False])
+def test_queries_that_a_batch_leaves_in_doubt(monkeypatch, d, k, tried):
     """Some are midway between two rows, and some so far off that all the distances round alike."""
     X, y, _ = rounds("plain", 15, d)
     midway = ((X[:, :, None] + X[:, None]) / 2).reshape(ROUNDS, -1, d)
     Q = np.vstack([midway[0], np.nextafter(midway[-1], 9), 1e17 * X[0], 1e200 * X[1]])
     model = sl.KNeighborsRegressor(k)
-    assert model._fit_many(X, y)
+    if not tried:  # so the fast path is kept, however much it leaves
+        fast = many_searches.runs if d == 1 else many_searches._selected
+        monkeypatch.setattr(many_searches, "_choose", lambda *_: fast)
     np.testing.assert_allclose(batched(model, X, y, Q), one_by_one(model, X, y, Q), atol=1e-14)
+
+
+@pytest.mark.parametrize(("d", "fast"), [(1, "runs"), (2, "_selected")])
+def test_a_batch_gives_way_if_its_queries_are_in_doubt(d, fast):
+    X, _, Q = rounds("plain", 100, d)
+    assert many_searches._choose(X, Q, 3).__name__ == fast
+    assert many_searches._choose(X, Q + 1e7, 3).__name__ == "_searched"
 
 
 @pytest.mark.parametrize("gap", [0, 1e-16, 1e-15])
