@@ -80,9 +80,9 @@ FAULTS = {
     ),
     "KNeighborsClassifier gives a tie to the first class": (
         5,
-        "neighbours",
-        "if tied.size:",
-        "if False:",
+        "solvers/votes",
+        "voters[np.arange(len(panels)), first]",
+        "leading[:, panels].argmax(axis=0)",
     ),
     "KNeighborsRegressor takes the median": (
         5,

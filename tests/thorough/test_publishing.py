@@ -44,7 +44,8 @@ def test_the_installed_library_runs_code_from_the_site(dist, tmp_path, source):
 @pytest.mark.parametrize("versions", ["lowest-direct", "highest"])
 def test_the_library_passes_on_the_oldest_and_the_newest_versions(dist, tmp_path, versions):
     shutil.copytree(ROOT / "tests/library", tmp_path / "tests")
-    shutil.copy(ROOT / "tests/exact.py", tmp_path / "tests")
+    for helper in "exact.py", "awkward_points.py":
+        shutil.copy(ROOT / "tests" / helper, tmp_path / "tests")
     uv("venv", "--python", sys.executable, cwd=tmp_path)
     uv("pip", "install", "--resolution", versions, "-r", ROOT / "pyproject.toml", cwd=tmp_path)
     tools = ["pytest", "hypothesis", "pandas", "scikit-learn"]
