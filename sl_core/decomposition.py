@@ -12,7 +12,7 @@ from sl_core.averages import Average, norm, warn_dominated
 from sl_core.checks import Floats, Seed, as_count
 from sl_core.cores import SHARED
 from sl_core.fitting import Learner, Progress, draw_seed
-from sl_core.inputs import DRAWS, averaging_rule
+from sl_core.inputs import DRAWS, NODES, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.rounds import MODELS, TESTS, data_sets, stream
 
@@ -106,8 +106,9 @@ def bias_variance(
     def replay(Q: Floats) -> Iterator[Floats]:
         """Yield every round's predictions at Q, in chunks with one row to a round."""
         rng = stream(seed, MODELS)
+        room = max(len(Q) // 2, NODES)  # chunks of few rounds would cost more in calls than in work
         with Progress(rounds) as progress:
-            for X, y in data_sets(oracle, n, rounds, len(Q), seed):
+            for X, y in data_sets(oracle, n, rounds, room, seed):
                 yield learner.fit_predict_many(X, y, [Q], rng, progress)[0]
 
     rule = averaging_rule(oracle.inputs, stream(seed, TESTS))

@@ -76,7 +76,7 @@ class Oracle:
             predictions, truth = evaluate(h, X, "model(X)"), oracle._truth(X)
             if classifies:
                 _check_signs(predictions, "model(X)", "Fit it to labels of -1 and +1.")
-            losses.add(oracle._expected_loss(predictions, truth))
+            losses.add(oracle._expected_loss(predictions.copy(), truth))
             size = max(size, np.abs(truth).max())
         if not isinstance(oracle, ClassificationOracle) and losses.dominated(size):
             warn_dominated("A few inputs dominate the risk", "Raise n.")
@@ -110,8 +110,11 @@ class Oracle:
         return truth + chance
 
     def _expected_loss(self, predictions: Floats, truth: Floats) -> Floats:
-        """Return the loss at each input, averaged over y, less the constant `noise**2`."""
-        errors = predictions - truth
+        """Return the loss at each input, averaged over y, less the constant `noise**2`.
+
+        For speed, this may overwrite the predictions.
+        """
+        errors = np.subtract(predictions, truth, out=predictions)
         return np.square(errors, out=errors)
 
     def _loss(self, predictions: Floats, y: Labels) -> Floats:

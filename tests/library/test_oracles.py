@@ -119,3 +119,9 @@ def test_a_classifier_is_judged_by_its_mistakes_on_any_oracle():
 def test_bad_requests_are_explained(attempt, message):
     with pytest.raises((ValueError, TypeError), match=message):
         attempt()
+
+
+def test_risk_leaves_the_array_that_a_hypothesis_returns_alone():
+    ones = np.ones(50)
+    sl.Oracle(lambda X: X[:, 0]).risk(lambda X: ones, 50, 0)
+    assert (ones == 1).all()
