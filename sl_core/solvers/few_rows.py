@@ -94,7 +94,7 @@ def _select(S: Rough, k: int) -> tuple[Rows, Rough, Rough]:
     else:
         least = _peel(keys, k + 1)
     ceiling, floor = least[:k].max(axis=0) | last_bits, (least[k] | last_bits) - last_bits
-    rows = np.moveaxis(least[:k] & last_bits, 0, -1)
+    rows = np.moveaxis(least[:k] & last_bits, 0, -1).view(np.int32)
     return rows, ceiling.view(np.float32), floor.view(np.float32)
 
 

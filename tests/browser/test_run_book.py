@@ -38,6 +38,23 @@ CHAINS = {
     for path, found in (PAGE_CHAINS | EXAMPLES).items()
     if found
 }
+# No page takes these paths, and Pyodide's indices have 32 bits. A subclass fits round by round.
+BATCHES = """
+import numpy as np
+import sl_core as sl
+
+for kind in sl.KNeighborsRegressor, sl.KNeighborsClassifier, sl.RidgeCV, sl.PolynomialRegression:
+    class Looped(kind):
+        def fit(self, X, y):
+            return super().fit(X, y)
+
+    for d in 1, 2:
+        oracle = sl.Oracle(lambda X: np.sign(np.sin(9 * X[:, 0])), inputs=sl.Uniform(d))
+        ours, plain = (sl.learning_curve(m(), oracle, [20], 12, 0) for m in (kind, Looped))
+        assert np.allclose(ours.e_in.values, plain.e_in.values)
+        assert np.allclose(ours.e_out.values, plain.e_out.values)
+"""
+CHAINS["batched experiments"] = [[{"code": BATCHES, "figures": 0}]]
 
 RUN_ALL = """async ([chains, patience]) => {
     const { Python } = await import(new URL("assets/run/python.js", location));
