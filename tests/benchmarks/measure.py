@@ -38,12 +38,19 @@ def wanted(name):
 
 
 def best_times(*jobs):
-    """Return the least seconds for each job. They take turns, so that a busy spell hits all."""
+    """Return the least seconds for each job. They take turns, so that a busy spell hits all.
+
+    scikit-learn's ridge can stall for 0.1 s on every other call, so three calls would be too few.
+    """
+
+    def wants_more(taken, turn):
+        return sum(taken) < PATIENCE * min(turn / 3, 1) or (len(taken) < turn and sum(taken) < 1.5)
+
     times = [[] for _ in jobs]
-    for turn in range(1, 4):
+    for turn in range(1, 13):
         for job, taken in zip(jobs, times, strict=True):
-            time.sleep(REST if len(jobs) > 1 else 0)
-            while sum(taken) < PATIENCE * turn / 3 or (len(taken) < turn and sum(taken) < 1):
+            time.sleep(REST if len(jobs) > 1 and wants_more(taken, turn) else 0)
+            while wants_more(taken, turn):
                 started = clock()
                 job()
                 taken.append(clock() - started)
