@@ -45,8 +45,6 @@ def side_by_side[Item, Result](
 ) -> list[Result]:
     """Return `[function(item) for item in items]`. A thread that is free takes the next item."""
     waiting, results = deque(enumerate(items)), {}
-    if len(waiting) == 1:
-        return [function(item) for _, item in waiting]
 
     def work() -> None:
         try:
