@@ -60,7 +60,7 @@ def _choose(X: Floats, Q: Floats, k: int) -> Find:
         find, table = runs if on_a_line else _selected, Q[0] if Q.ndim == 3 else Q
         _, which = find(X[:1], table[:: len(table) // 200 + 1], k)
         steps = np.mean(which < 0) * N * (d + 8)  # to measure and sort, for the average query
-        if steps <= 200:  # about what a `Search` takes
+        if steps <= 200 + 40_000 / len(table):  # about what a `Search` takes
             return find
     return _searched
 

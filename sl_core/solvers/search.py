@@ -100,7 +100,7 @@ class Search:
 
     def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
         """Yield the ways to make shortlists for some queries, the quickest first."""
-        if selecting_pays(self.pool, Q, self.k):
+        if selecting_pays(self.pool, Q, self.k, bool(self.tree)):
             yield partial(clear_winners, self.pool)
         if self.tree:
             yield self.tree.shortlists

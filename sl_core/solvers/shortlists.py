@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import BLOCK, blocks
+from sl_core.blocks import BLOCK, blocks, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.cores import cores
 
@@ -52,6 +52,20 @@ def cutoff(q2: NDArray[Any], terms: int) -> tuple[float, NDArray[Any]]:
         return 1, np.full_like(q2, np.inf)
     slope, slack = (1 + error) / (1 - error), error * q2 + terms * precision.tiny
     return slope, (slope - 1) * q2 + (slope + 1) * slack
+
+
+def tie_break(X: Floats, Q: Floats) -> float:
+    """Return a step to add to a rough squared distance for each earlier row, or 0.
+
+    If the squared distances are whole numbers, and small, they often tie. Adding a fraction that
+    rises with the row keeps their order, and settles the ties.
+    """
+    sample = X[:: len(X) // 16 + 1]
+    parts = (A[rows] for A in (sample, Q, X) for rows in row_blocks(len(A), A.shape[1]))
+    whole = ((part.clip(-(2**14), 2**14).round() == part).all() for part in parts)
+    if next(whole) and sample.var(axis=0).sum() < 1000 and all(whole):
+        return 0.5 / len(X)
+    return 0
 
 
 def by_query(pairs: NDArray[np.integer[Any]], N: int, k: int, block: slice) -> Shortlists:

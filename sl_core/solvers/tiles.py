@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import blocks, row_blocks
+from sl_core.blocks import blocks
 from sl_core.checks import Floats
 from sl_core.cores import SHARED, side_by_side, threads_for_products
-from sl_core.solvers.shortlists import Shortlists, by_query
+from sl_core.solvers.shortlists import Shortlists, by_query, tie_break
 from sl_core.solvers.sieve import HUGE, PAIRS, Rough, Sieve
 
 TILE = 2**19  # the number of distances to work out at once
@@ -35,8 +35,7 @@ class TiledScreen:
         self.X, self.origin = X, np.zeros_like(middle) if centred else middle
         _, exponent = math.frexp(np.abs(sample - self.origin).max() or np.ptp(X, axis=0).max())
         self.scale = 2.0 ** -max(exponent, -1000)
-        N, d = X.shape
-        self.tie_break = 0.5 / N if _few_whole_distances(X, Q, sample) else 0
+        self.tie_break, d = tie_break(X, Q), X.shape[1]
         self.threads = threads_for_products() if d <= NARROW else 1
         # A long sum may round badly. Taken in parts, it has few additions above any one term.
         self.columns = list(blocks(d + 1, _even_share(d + 1, TERMS)))
@@ -139,17 +138,6 @@ class TiledScreen:
             Z[:] = X
         out[:, -1] = sum(np.vecdot(Z[:, columns], Z[:, columns]) for columns in self.columns)
         return out[:, -1]
-
-
-def _few_whole_distances(X: Floats, Q: Floats, sample: Floats) -> bool:
-    """Say whether the squared distances are whole numbers, and small enough to tie often.
-
-    Then adding a fraction that rises with the row keeps their order, and settles the ties.
-    """
-    if not (1 <= np.abs(sample - sample[0]).max() < 100 and sample.var(axis=0).sum() < 1000):
-        return False
-    parts = (A[rows] for A in (sample, Q, X) for rows in row_blocks(len(A), A.shape[1]))
-    return all((part.clip(-(2**14), 2**14).round() == part).all() for part in parts)
 
 
 def _even_share(n: int, most: int, unit: int = 1) -> int:

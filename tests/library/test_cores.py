@@ -10,7 +10,7 @@ import pytest
 
 import sl_core as sl
 from sl_core import cores
-from sl_core.solvers import passes, tiles
+from sl_core.solvers import few_rows, passes, tiles
 
 
 def on_both_threads(function):
@@ -119,6 +119,7 @@ def test_shared_products_are_too_small_to_wake_blas(threads, monkeypatch):
             20_011
         ]
     monkeypatch.setattr(np, "matmul", noted)
+    monkeypatch.setattr(few_rows, "ONE_GO", 0)  # so that these searches are shared
     for d in (20, 51, 101, tiles.NARROW):
         X = np.random.default_rng(0).normal(size=(5000, d))
         sl.KNeighborsRegressor().fit(X, X[:, 0]).predict(X[:300])
@@ -126,6 +127,22 @@ def test_shared_products_are_too_small_to_wake_blas(threads, monkeypatch):
         oracle = sl.Oracle(lambda X: X[:, 0], inputs=sl.Uniform(d))
         sl.learning_curve(sl.KNeighborsRegressor(), oracle, [30, 200], 8, 0)
     assert cores.SHARED / 2 < max(sizes) <= cores.SHARED
+
+
+@pytest.mark.parametrize("threads", [3], indirect=True)
+@pytest.mark.parametrize(("M", "large"), [(2000, 1), (20_000, 0)])
+def test_a_search_makes_a_large_product_only_if_it_is_not_shared(threads, monkeypatch, M, large):
+    calls, matmul = [], np.matmul
+
+    def noted(A, B, out):
+        calls.append((A.shape[-2] * B.shape[-2] * B.shape[-1], threading.current_thread()))
+        return matmul(A, B, out=out)
+
+    monkeypatch.setattr(np, "matmul", noted)
+    X = np.random.default_rng(0).normal(size=(M, 30))
+    sl.KNeighborsRegressor().fit(X[:500], X[:500, 0]).predict(X)
+    callers = [thread for size, thread in calls if size > cores.SHARED]
+    assert callers == large * [threading.current_thread()] and (len(calls) == 1) == large
 
 
 FIT = """

@@ -29,7 +29,17 @@ def one_by_one(model, X, y, Q):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    ("N", "d", "k"), [(2, 1, 1), (30, 1, 4), (300, 1, 50), (6, 2, 6), (20, 3, 2), (70, 9, 8)]
+    ("N", "d", "k"),
+    [
+        (2, 1, 1),
+        (30, 1, 4),
+        (300, 1, 50),
+        (6, 2, 6),
+        (20, 3, 2),
+        (70, 9, 8),
+        (101, 3, 4),
+        (200, 2, 8),
+    ],
 )
 def test_neighbours(threads, monkeypatch, kind, N, d, k):
     monkeypatch.setattr(many_searches, "TILE", 2**12)

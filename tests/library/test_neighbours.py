@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 import sl_core as sl
-from sl_core.solvers import few_rows, search, tiles
+from sl_core.solvers import few_rows, search, selection, tiles
 
 
 @pytest.fixture
@@ -63,11 +63,13 @@ def test_many_tiles_on_any_number_of_threads(threads, tiled, monkeypatch, kind, 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    ("N", "d", "k"), [(2, 1, 1), (64, 2, 1), (65, 1, 64), (30, 4, 6), (1025, 30, 12)]
+    ("N", "d", "k"), [(2, 1, 1), (64, 2, 1), (65, 1, 64), (30, 4, 6), (97, 9, 5), (1025, 30, 12)]
 )
-def test_few_rows_and_many_queries(threads, monkeypatch, kind, N, d, k):
-    monkeypatch.setattr(search, "selecting_pays", lambda X, Q, k: k < len(X))
+@pytest.mark.parametrize("one_go", [0, np.inf])
+def test_few_rows_and_many_queries(threads, monkeypatch, kind, N, d, k, one_go):
+    monkeypatch.setattr(search, "selecting_pays", lambda X, Q, k, _: k < len(X))
     monkeypatch.setattr(few_rows, "BLOCK", 2**11)
+    monkeypatch.setattr(few_rows, "ONE_GO", one_go)
     test_agrees_with_brute_force(kind, N, 300, d, k)
 
 
@@ -82,6 +84,13 @@ def test_one_selection_settles_nearly_every_query(k, offset):
     np.testing.assert_equal(rows, np.sort(brute_force(Z[:200], Z[200:][queries], k)[1]))
 
 
+def test_one_selection_settles_ties_among_whole_numbers():
+    Z = np.random.default_rng(0).integers(2, size=(1200, 6)) * 1.0
+    ((queries, rows),) = few_rows.clear_winners(Z[:200], Z[200:], 5)
+    assert len(queries) > 950
+    np.testing.assert_equal(rows, np.sort(brute_force(Z[:200], Z[200:][queries], 5)[1]))
+
+
 @pytest.mark.parametrize("k", [1, 3])
 def test_queries_almost_midway_between_two_rows(k):
     rng = np.random.default_rng(0)
@@ -93,9 +102,10 @@ def test_queries_almost_midway_between_two_rows(k):
 
 
 @pytest.mark.parametrize("k", [1, 9])
-def test_a_selection_allows_for_the_bits_that_it_overwrites(k):
+@pytest.mark.parametrize("layers", [1, 2, 10])
+def test_a_selection_allows_for_the_bits_that_it_overwrites(k, layers):
     S = np.random.default_rng(0).uniform(1, 1.01, (50, 500)).astype(np.float32)
-    rows, ceiling, floor = few_rows._select(S.copy(), k)
+    rows, ceiling, floor = selection.select_in_layers(np.stack(np.hsplit(S, layers)), k)
     assert (np.take_along_axis(S, rows, axis=1) <= ceiling[:, None]).all()
     np.put_along_axis(S, rows, 2, axis=1)
     assert (floor <= S.min(axis=1)).all()
@@ -134,7 +144,10 @@ def test_a_distance_too_large_for_a_float():
     assert distances.tolist() == [[0, 1e308, np.inf]] and rows.tolist() == [[0, 2, 1]]
 
 
-def test_ties_among_whole_numbers_do_not_override_a_fractional_query(tiled):
+@pytest.mark.parametrize("path", ["tiled", None])
+def test_ties_among_whole_numbers_do_not_override_a_fractional_query(request, path):
+    if path:
+        request.getfixturevalue(path)
     X = np.random.default_rng(0).integers(2, size=(3000, 16))
     Q = X[:20] + np.random.default_rng(1).normal(size=(20, 16)) / 100
     np.testing.assert_equal(kneighbors(X, Q, 9), brute_force(X, Q, 9))
