@@ -32,8 +32,8 @@ def choose_penalty(X: Floats, y: Floats, alphas: Floats) -> tuple[int, Floats, P
         errors = tall_errors(equations, alphas)
     else:
         errors = wide_errors(equations, alphas)
-    if errors is None:
-        errors = _from_factors(problem, alphas)
+    if np.count_nonzero(unsure := np.isnan(errors)):
+        errors[unsure] = _from_factors(problem, alphas[unsure])
     best = int(errors.argmin())
     return best, errors * unit * unit, problem.solve(alphas[best])
 
@@ -62,7 +62,7 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     surely_alone = alone[np.sqrt(slack[alone]) < 1e-12]
     coordinates, trimmed = Q.T @ y, _without_blur(Q[alone], blur)
 
-    errors, far, rows = [], _far_rows(X), ScaledRows(R)
+    errors, (far, distance), rows = [], _far_rows(X), ScaledRows(R)
     for alpha in alphas:
         (W,), (size,) = rows.invert(alpha)
         B = W.T / size  # (RRᵀ + αI)⁻¹ = BBᵀ
@@ -73,7 +73,7 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
         second[surely_alone] = _ratios(Q[surely_alone] @ B, v)
         left_out[alone] = _ratios(trimmed @ B, v)
         diagonal[alone] = 1  # those results were not divided by it
-        for n in {*far, *_swamped_row(diagonal, left_out, y)}:
+        for n in {*far[alpha <= SAFE * distance**2], *_swamped_row(diagonal, left_out, y)}:
             left_out[n] = second[n] = _refitted(problem, n, alpha)
         _check(problem, alpha, left_out, second)
         errors.append(np.mean(left_out**2))
@@ -112,11 +112,16 @@ def _without_blur(rows: Floats, blur: Floats) -> Floats:
     return rows * (rest > np.cumsum(np.abs(rows) * blur, axis=1))
 
 
-def _far_rows(X: Floats) -> Rows:
-    """Return the rows that lie so far out in a column that its other values blur together."""
+def _far_rows(X: Floats) -> tuple[Rows, Floats]:
+    """Return the rows so far out in a column that its other values blur together, and how far.
+
+    At a distance L the blur is about 1e-16 L, and a prediction there magnifies it by up to L / α.
+    So a penalty of more than SAFE × L² makes it harmless.
+    """
     gaps = np.abs(X - np.median(X, axis=0))
     second, largest = np.partition(gaps, -2, axis=0)[-2:]
-    return np.unique(gaps.argmax(axis=0)[(second > 0) & (second < SAFE * largest)])
+    far = (second > 0) & (second < SAFE * largest)
+    return gaps.argmax(axis=0)[far], largest[far]
 
 
 def _refitted(problem: LeastSquares, n: int, alpha: float) -> float:

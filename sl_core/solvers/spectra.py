@@ -1,7 +1,7 @@
 """The fast paths of `leave_one_out.py`, in which one set of eigenvectors serves every α.
 
 Each takes the normal equations of one data set, and returns the mean squared error for each α, or
-None unless sure to be about as accurate as that file promises.
+NaN unless sure to be about as accurate as that file promises.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ SHORT = 1e-4  # an eigenvalue under this share of the largest can be measured be
 TIGHT = 1e-3  # if 1 − Hₙₙ is under this, it has cancelled, and so has the residual of row n
 
 
-def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
+def tall_errors(equations: Tall, alphas: Floats) -> Floats:
     """Use one basis B that makes B(XᵀX + αI)Bᵀ diagonal for every α.
 
     It makes the matrix the identity at the least α, and BBᵀ = diag(μ). So H = XBᵀ F BXᵀ + 1/N,
@@ -40,11 +40,9 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats | None:
         if sure[first]:
             break
     else:
-        return None
+        return np.full(len(alphas), np.nan)
     if not sure.all():
-        if (others := tall_errors(equations, alphas[~sure])) is None:
-            return None
-        errors[~sure] = others
+        errors[~sure] = tall_errors(equations, alphas[~sure])
     return errors
 
 
@@ -88,22 +86,22 @@ def _times_examples(B: Floats, equations: Tall, rows: slice) -> Floats:
     return U
 
 
-def wide_errors(equations: Wide, alphas: Floats) -> Floats | None:
+def wide_errors(equations: Wide, alphas: Floats) -> Floats:
     """Use the eigenvectors of XXᵀ. Apart from the intercept's direction, I − H = α(XXᵀ + αI)⁻¹."""
     if not 1e-280 < equations.largest.item() < 1e280:
-        return None
+        return np.full(len(alphas), np.nan)
     (values,), (U,) = equations.spectrum = np.linalg.eigh(equations.gram)
-    smallest = (values[0] + alphas.min()) / values[-1]
-    if not smallest > LEAST:
-        return None
-    leak = _mend_short(equations, values, U, alphas) if smallest < SAFE else 0
+    smallest = (values[0] + alphas) / values[-1]
+    usable, leak = smallest > LEAST, np.zeros(len(alphas))
+    if (smallest[usable] < SAFE).any():
+        leak[usable] = _mend_short(equations, values, U, alphas[usable])
     F = 1 / (values[:, None] + alphas)
     U = U - U.mean(axis=0)  # takes out the intercept's direction
     a = U @ (F * (U.T @ equations.y.T))
     diagonal = np.square(U, out=U) @ F
-    if (F[0] * leak * SAFE / 10 > diagonal.min(axis=0)).any():
-        return None  # the leak puts F[0] × leak rounding errors into a, too many for some row
-    return np.mean((a / diagonal) ** 2, axis=0)
+    # The leak puts F[0] × leak rounding errors into a, which may be too many for some row.
+    sure = usable & (F[0] * leak * SAFE / 10 <= diagonal.min(axis=0))
+    return np.where(sure, np.mean((a / diagonal) ** 2, axis=0), np.nan)
 
 
 def _mend_short(equations: Wide, values: Floats, U: Floats, alphas: Floats) -> Floats:

@@ -174,6 +174,23 @@ def test_leave_one_out_on_plain_powers_that_rounding_makes_dependent(seed, N, de
     assert_allclose(sl.RidgeCV([1]).fit(X, y).loo_errors_, expected, rtol=1e-8)
 
 
+def test_leave_one_out_on_narrow_bumps_refits_only_under_tiny_penalties(monkeypatch):
+    """In many columns one value is millions of times the others."""
+    rng, refits, refit = np.random.default_rng(0), [], leave_one_out._refitted
+    x, alphas = rng.uniform(-1, 1, (10, 1)), [1e-5, 0, 1, 1e-14]
+    X, y = np.exp(-np.minimum(((x - np.linspace(-1, 1, 12)) / 0.04) ** 2, 60)), np.sin(3 * x[:, 0])
+    monkeypatch.setattr(leave_one_out, "_refitted", lambda *at: refits.append(at[2]) or refit(*at))
+    errors = sl.RidgeCV(alphas).fit(X, y).loo_errors_
+    assert set(refits) == {0, 1e-14}
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in alphas[::2]]
+    assert_allclose(errors[::2], expected, rtol=1e-9)
+    refits.clear()
+    problem = least_squares.LeastSquares(X[None], y[None])
+    errors = leave_one_out._from_factors(problem, np.array(alphas[::2])) * problem.unit.item() ** 2
+    assert_allclose(errors, expected, rtol=1e-9)
+    assert not refits
+
+
 def test_leave_one_out_stops_refitting_once_it_proves_right(monkeypatch):
     birds, refits, refit = sl.datasets.penguins(), [], leave_one_out._refitted
     X = birds.matrix(*(name for name in birds.names if name != "body_mass_g"))[::2]
