@@ -101,3 +101,16 @@ def test_a_prediction_whose_powers_overflow_is_refused():
     flat = sl.PolynomialRegression(2, alpha=1e300).fit([[0], [1], [2]], [0, 1e-30, 3e-30])
     with pytest.raises(ValueError, match="power 2 is too large"):
         flat.predict([[1e200]])  # its weights have underflowed to 0
+
+
+@pytest.mark.parametrize("degree", [2, 3])
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (8, 2.0**20), (0, 2.0**-30), (2000, 1)])
+def test_a_dummy_variable_gives_the_exact_fit_of_least_norm(degree, offset, unit):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([unit * (offset + rng.integers(-9, 10, 30)), rng.integers(2, size=30)])
+    y, Z = rng.normal(size=30), sl.PolynomialFeatures(degree).fit_transform(X)[:, 1:]
+    b, w = exact_ridge(Z, y, 0)
+    model = sl.PolynomialRegression(degree).fit(X, y)
+    assert_allclose(model.predict(X), (b + fractions(Z) @ w).astype(float), atol=1e-7)
+    if offset < 100:
+        assert_allclose(model.coef_, w.astype(float), rtol=1e-9)
