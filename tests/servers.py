@@ -33,18 +33,18 @@ def hosting(site: Path) -> Iterator[str]:
 
 
 @contextmanager
-def mkdocs_serve(folder: Path) -> Iterator[Callable[..., None]]:
-    """Run `mkdocs serve`, and give a function that waits until a page holds some text."""
+def mkdocs_serve(folder: Path) -> Iterator[Callable[..., str]]:
+    """Run `mkdocs serve`, and give a function that returns a page once it holds some text."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
 
-    def wait_for(text: str, page: str = "") -> None:
+    def wait_for(text: str, page: str = "") -> str:
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             assert server.poll() is None, "mkdocs serve has ended"
             with suppress(OSError), urlopen(f"http://{address}/{page}", timeout=PATIENCE) as answer:
-                if text in answer.read().decode():
-                    return
+                if text in (html := answer.read().decode()):
+                    return html
             time.sleep(0.05)
         raise TimeoutError(f"/{page} never showed {text!r}")
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import sys
 from collections.abc import Mapping
 from html import escape
@@ -28,18 +27,17 @@ from _tooling.links import Links, check_links
 from _tooling.maths import Maths
 from _tooling.memo import Memo
 from _tooling.render import ExecutedPage
-
-NOT_WORDS = re.compile(
-    r'<(svg|pre|math(?= display)|details(?= class="(?:hint|solution|mkdocstrings)))\b.*?</\1>',
-    re.DOTALL,
-)
+from _tooling.searchable import words
+from _tooling.unchanged import Unchanged
 
 log = logging.getLogger("mkdocs.book")
 outcomes: dict[Path, ExecutedPage | PageError] = {}
 computed: dict[str, labs.Lab | PageError] = {}
 whole_content: dict[str, str | None] = {}
 serving = False
-downloads_of, html_of, links_of = Memo(downloads.files), Memo(ExecutedPage.html), Memo(Links)
+downloads_of, html_of = Memo(downloads.files), Memo(ExecutedPage.html)
+links_of, words_of = Memo(Links), Memo(words)
+unchanged = Unchanged()
 
 
 def on_startup(command: str, dirty: bool) -> None:
@@ -78,7 +76,7 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
                 contents = downloads_of(path, text, outcome.page.fences, source, config.site_url)
                 _publish(contents, files, config)
                 _publish(outcome.slides(), files, config, folder=dirname(page.file.dest_uri))
-                return downloads.offer(text, source)
+                return unchanged.before(downloads.offer(text, source), page, config, files)
         except PageError as error:
             outcomes[path] = error
             _fail(error)
@@ -91,7 +89,7 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
     if isinstance(outcome := outcomes[path], PageError):
         return _notice(outcome)
     try:
-        html = labs.insert(html, computed)
+        html = labs.insert(unchanged.after(html, page), computed)
         with blame(path):
             return html_of(path, outcome, html)
     except PageError as error:
@@ -114,10 +112,10 @@ def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
                 file.page.content = f"{_notice(error)}{file.page.content}"
 
 
-@event_priority(1)  # before the search index, which every reader downloads
+@event_priority(1)  # before the search index
 def _hide_all_but_words(context: object, /, page: Page, **_: object) -> None:
     whole_content[page.url] = page.content
-    page.content = re.sub(NOT_WORDS, "…", page.content or "")
+    page.content = words_of(page.url, page.content or "")
 
 
 @event_priority(-1)

@@ -62,7 +62,7 @@ def _has_dummy(X: Floats) -> bool:
 def _needs_no_moving(centre: Floats, unit: Floats, degree: int) -> bool:
     """Say whether the plain powers are well in range, and nearly as good as those of a moved x."""
     reach = np.abs(centre) + unit
-    return np.abs(np.log10(reach)).max() * degree < 100 and _serves(reach, unit, degree)
+    return float(np.abs(np.log10(reach)).max()) * degree < 100 and _serves(reach, unit, degree)
 
 
 def _serves(reach: Floats, unit: Floats, degree: int) -> bool:

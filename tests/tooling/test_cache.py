@@ -95,6 +95,25 @@ def test_serve_follows_what_a_page_depends_on_when_its_text_is_unchanged(project
         wait_for("print(-ANSWER)", "downloads/one.py")
 
 
+def test_serve_keeps_an_unchanged_page_whole_and_follows_files_and_settings(project):
+    project.write("index.md", "First.")
+    project.write("kept.md", "A title\n===\n\nA part\n---\n\nSo ==this==, and [that](later.md).")
+    project.write("later.md", "Later.")
+    with mkdocs_serve(project.folder) as wait_for:
+        before = wait_for("So ==this==", "kept/")
+        project.write("index.md", "Second.")
+        wait_for("Second.")
+        after = wait_for("So ==this==", "kept/")
+        assert after.partition("var livereload")[0] == before.partition("var livereload")[0]
+        (project.folder / "docs/later.md").unlink()
+        wait_for('href="later.md"', "kept/")
+        settings = project.folder / "real.yml"
+        settings.write_text(settings.read_text().replace("- smarty", "- pymdownx.mark"))
+        with (project.folder / "mkdocs.yml").open("a") as config:
+            config.write("\n")
+        wait_for("<mark>this</mark>", "kept/")
+
+
 def test_an_edited_template_is_compiled_again(project, answer):
     with (project.folder / "mkdocs.yml").open("a") as config:
         config.write("theme: {custom_dir: theme}\n")
