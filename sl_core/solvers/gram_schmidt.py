@@ -48,9 +48,11 @@ def factorise(T: Floats, centre: Floats, N: int, intercept: bool) -> tuple[Float
     floor = np.full_like(left, np.inf)  # below this a square is measured again: at first, all are
     for k in range(most + 1):
         if k < most and (k - done == DELAY or np.count_nonzero(waiting & (left < floor))):
-            Z -= R[:, done:k].mT @ Q[:, done:k]
+            taken = slice(done, k + 1)  # with a row of zeros, as NumPy is slow on a single row
+            Z -= R[:, taken].mT @ Q[:, taken]
             left = _squares(Z)
-            noise = own**2 + _inherited(E[:, :k, :k], R[:, :k], np.where(waiting, left / whole, 1))
+            share = np.where(waiting, left / whole, np.inf)
+            noise = own**2 + _inherited(E[:, :k, :k], R[:, :k], share)
             waiting &= left > noise
             floor, done = STALE * left + noise / STALE, k
         if k == most or not np.count_nonzero(waiting):
