@@ -1,0 +1,85 @@
+"""The book's own data sets, which have categories, mixed units, ties and repeated rows."""
+
+from functools import partial
+
+import numpy as np
+from experiments import LOOPED, within_chance
+from measure import Pair, close, compare
+from models import ALPHAS, pair
+from sklearn import linear_model, neighbors
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+
+import sl_core as sl
+
+ROUNDS, SIZE = 500, 100
+TARGETS = {
+    "auto_mpg": "mpg",
+    "penguins": "body_mass_g",
+    "german_credit": "amount",
+    "digits": "digit",
+    "spambase": "capitalAve",
+}
+
+
+def load(name):
+    """Return all the other columns as inputs, bar a car's name, and the target."""
+    table, target = getattr(sl.datasets, name)(), TARGETS[name]
+    inputs = [column for column in table.names if column not in (target, "name")]
+    return table.matrix(*inputs), table[target]
+
+
+def linear_models():
+    yield "Least squares", sl.LinearRegression(), linear_model.LinearRegression(tol=1e-10)
+    yield "Ridge", sl.Ridge(), linear_model.Ridge()
+    yield "Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS)
+
+
+def fits(name):
+    X, Q, y, _ = sl.train_test_split(*load(name), random_state=0)
+    data = f"`{name}`, {len(X):,} × {X.shape[1]}"
+    for model, ours, theirs in linear_models():
+        yield pair(f"{model}, {data}", ours, theirs, X, y, Q)
+    for degree in (2, 3) if name == "auto_mpg" else (2,) if name == "penguins" else ():
+        peer = make_pipeline(PolynomialFeatures(degree), linear_model.Ridge())
+        models, agree = (sl.PolynomialRegression(degree, 1), peer), partial(close, tolerance=1e-3)
+        yield pair(f"Ridge of degree {degree}, {data}", *models, X, y, Q, agree=agree)
+
+    scaler = sl.StandardScaler().fit(X)
+    X, Q = scaler.transform(X), scaler.transform(Q)
+    ours, peer = sl.KNeighborsRegressor(), neighbors.KNeighborsRegressor()
+
+    def same_distances(*_):  # the two break ties differently
+        return close(ours.kneighbors(Q)[0], peer.kneighbors(Q)[0])
+
+    yield pair(f"kNN, standardised, {data}", ours, peer, X, y, Q, agree=same_distances)
+
+
+def looped_curve(model, X, y):
+    """Return each round's errors in and out of sample."""
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(LOOPED):
+        rows = rng.choice(len(y), SIZE, replace=False)
+        losses = (model.fit(X[rows], y[rows]).predict(X) - y) ** 2
+        errors.append([losses[rows].mean(), np.delete(losses, rows).mean()])
+    return np.array(errors)
+
+
+def curves(name):
+    X, y = load(name)
+    kNN = "kNN", sl.KNeighborsRegressor(), neighbors.KNeighborsRegressor()
+    for model, ours, peer in [*linear_models(), kNN]:
+        yield Pair(
+            f"{model}, {SIZE} rows of `{name}`",
+            partial(sl.learning_curve, ours, (X, y), [SIZE], ROUNDS, 0),
+            partial(looped_curve, peer, X, y),
+            target=100,
+            agree=lambda c, errors: within_chance(np.r_[c.e_in.mean, c.e_out.mean], errors),
+            share=LOOPED / ROUNDS,
+        )
+
+
+def report():
+    compare("Real data (target 2×)", (job for name in TARGETS for job in fits(name)))
+    title = f"Learning curves of {ROUNDS} rounds on real data (target 100×)"
+    compare(title, [*curves("auto_mpg"), *curves("german_credit")])
