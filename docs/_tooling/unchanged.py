@@ -8,10 +8,10 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import TableOfContents
 
-HEADING = re.compile(r"^#.*", re.MULTILINE)
-API_ENTRY = re.compile(r"^[ #]*::: ", re.MULTILINE)  # its HTML depends on the library too
+ANCHOR = re.compile(r'<(?:a|h[1-6]) (?:[^>]* )?id="([^"]+)"')
+API_ENTRY = ":::"  # its HTML depends on the library too
 
-type Inputs = tuple[object, ...]  # all that the HTML depends on
+type Inputs = tuple[object, ...]  # all that a page's HTML, title and contents depend on
 
 
 class Rendered(NamedTuple):
@@ -29,15 +29,16 @@ class Unchanged:
         self.last: dict[str, Rendered] = {}
 
     def before(self, markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """Return what to render. Of an unchanged page that is the headings, for links to find."""
+        """Return what to render. Of an unchanged page that is its anchors, for links to find."""
         extensions = [name for name in config.markdown_extensions if isinstance(name, str)]
         addresses = {file.src_uri: file.url for file in files}
-        self.inputs[page.url] = inputs = markdown, addresses, extensions, config.mdx_configs
+        inputs = markdown, page.title, addresses, extensions, config.mdx_configs
+        self.inputs[page.url] = inputs
         last = self.last.pop(page.url, None)
-        if not last or last.inputs != inputs or API_ENTRY.search(markdown):
+        if not last or last.inputs != inputs or API_ENTRY in markdown:
             return markdown
         self.last[page.url] = last
-        return "\n".join(HEADING.findall(markdown))
+        return "\n\n".join(f"[](){{#{name}}}" for name in ANCHOR.findall(last.html))
 
     def after(self, html: str, page: Page) -> str:
         """Return the HTML of the whole page."""

@@ -47,7 +47,7 @@ def _inverse_factor(A: Floats) -> Floats:
     n, half = A.shape[1], A.shape[1] // 2
     if n == 1:
         return 1 / np.sqrt(A)
-    if n <= (63 if len(A) == 1 else 32):
+    if n <= (63 if len(A) == 1 else 32):  # from there on, halves are quicker
         bordered = _border(n).repeat(len(A), axis=0)
         bordered[:, :n, :n] = A
         try:  # the factor of [[A, I], [I, ∞]] has L at the top, and so the transpose of L⁻¹ below

@@ -14,7 +14,7 @@ from sl_core.solvers.selection import PEELED, count_layers, select_in_layers
 from sl_core.solvers.shortlists import Shortlists, cutoff, tie_break
 from sl_core.solvers.sieve import HUGE
 
-ONE_GO = 2**21  # up to this many distances, BLAS's threads gain more than ours would
+ONE_GO = 2**21  # up to this many distances, BLAS's threads share a product better than ours
 
 
 def selecting_pays(X: Floats, Q: Floats, k: int, has_tree: bool) -> bool:
@@ -22,7 +22,7 @@ def selecting_pays(X: Floats, Q: Floats, k: int, has_tree: bool) -> bool:
     (N, d), M = X.shape, len(Q)
     if N * M <= BLOCK // 2 or d >= M or (has_tree and 500 + 100 * k < N):
         return False
-    return few(N, d, k) or (k < N <= 2**14 and N * M <= ONE_GO and d <= 200)
+    return few(N, d, k) or (_in_one_go(N, M, k) and N <= 2**14 and d <= 200)
 
 
 def few(N: int, d: int, k: int) -> bool:
@@ -30,11 +30,15 @@ def few(N: int, d: int, k: int) -> bool:
     return k < N <= 2000 and d <= 64 and N * d <= BLOCK // 2 * count_layers(N, k)
 
 
+def _in_one_go(N: int, M: int, k: int) -> bool:
+    """Say whether to take all M queries at once. Without layers, selecting is worth sharing."""
+    return N * M <= ONE_GO and count_layers(N, k) > 1
+
+
 def clear_winners(X: Floats, Q: Floats, k: int) -> Shortlists:
     """Yield the k nearest rows, for each query whose next row is clearly further away."""
     selection, hopeless = Selection(X, k, tie_break(X, Q)), False  # as where distances often tie
-    (N, d), layered = X.shape, count_layers(len(X), k) > 1
-    in_one_go = layered and N * len(Q) <= ONE_GO
+    (N, d), in_one_go = X.shape, _in_one_go(len(X), len(Q), k)
 
     def solve(block: slice) -> tuple[Rows, Rows] | None:
         nonlocal hopeless
@@ -45,12 +49,16 @@ def clear_winners(X: Floats, Q: Floats, k: int) -> Shortlists:
         hopeless |= len(clear) < len(rows) / 4
         return block.start + clear, np.sort(rows.take(clear, axis=0))
 
-    size = len(Q) if in_one_go else (16 if layered else 4) * BLOCK // (N + d + 16)
+    tile = (16 if count_layers(N, k) > 1 else 4) * BLOCK  # layers make more calls on each tile
+    size = len(Q) if in_one_go else tile // (N + d + 16)
     yield from filter(None, map_products(solve, blocks(len(Q), size)))
 
 
 class Selection:
-    """X in single precision, with more than k rows. X may also be a stack of data sets."""
+    """X in single precision, with more than k rows. X may also be a stack of data sets.
+
+    `step` is what `tie_break` returns.
+    """
 
     @np.errstate(all="ignore")
     def __init__(self, X: Floats, k: int, step: float = 0) -> None:

@@ -60,7 +60,7 @@ def _choose(X: Floats, Q: Floats, k: int) -> Find:
         find, table = runs if on_a_line else _selected, Q[0] if Q.ndim == 3 else Q
         _, which = find(X[:1], table[:: len(table) // 200 + 1], k)
         steps = np.mean(which < 0) * N * (d + 8)  # to measure and sort, for the average query
-        if steps <= 200 + 40_000 / len(table):  # about what a `Search` takes
+        if steps <= 200 + 40_000 / len(table):  # what a `Search` takes, with its start-up
             return find
     return _searched
 
@@ -79,7 +79,7 @@ def _selected(X: Floats, Q: Floats, k: int) -> Panels:
     """Give each query a panel of its own."""
     rounds, N, _ = X.shape
     rows, sure = Selection(X, k).nearest(Q)
-    rows = rows + N * np.arange(rounds)[:, None, None]
+    rows = np.minimum(rows, N - 1) + N * np.arange(rounds)[:, None, None]  # doubt may name filler
     return rows.reshape(-1, k), np.where(sure, np.arange(sure.size).reshape(sure.shape), -1)
 
 

@@ -24,9 +24,6 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
         return fit_ridge(X, y, degree, alpha)
     X = np.ascontiguousarray(X.mT).mT  # what follows is quicker with each column in one piece
     centre, unit = frame(X)
-    if _has_dummy(X) and _needs_no_moving(centre, unit, degree):  # a moved fit would be wasted
-        return of_plain_powers(X, degree, least_squares(features(X, degree), y, 0))
-
     in_range = (np.abs(centre) + unit).max(axis=(1, 2)) < 1e300 ** (1 / degree)
     tried = None
     if count > N and in_range.all():  # every round has ties, and no fit is better than exact
@@ -53,32 +50,15 @@ def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) 
     return Polynomial(degree, centre, unit, plane)
 
 
-def _has_dummy(X: Floats) -> bool:
-    """Say whether a column takes at most two values. Then its square adds nothing, so fits tie."""
-    suspects = [j for j, first in enumerate(X[0, :9].T.tolist()) if len(set(first)) <= 2]
-    return any(len(np.unique(X[..., j])) <= 2 for j in suspects)
-
-
-def _needs_no_moving(centre: Floats, unit: Floats, degree: int) -> bool:
-    """Say whether the plain powers are well in range, and nearly as good as those of a moved x."""
-    reach = np.abs(centre) + unit
-    return float(np.abs(np.log10(reach)).max()) * degree < 100 and _serves(reach, unit, degree)
-
-
-def _serves(reach: Floats, unit: Floats, degree: int) -> bool:
-    """Say whether a frame that reaches further will do in place of one with these units.
+def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Floats] | None:
+    """Return one centre and unit for many rounds, so they share features, if their ranges agree.
 
     A unit r times too large can magnify rounding errors by (2r − 1) to the degree. We allow 100.
     """
-    return bool((reach / (100 ** (1 / degree) + 1) < unit / 2).all())
-
-
-def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Floats] | None:
-    """Return one centre and unit for many rounds, so they share features, if that serves."""
     if len(centre) == 1:
         return None
     middle, reach = frame(np.concatenate([centre - unit, centre + unit])[:, 0])
-    if not _serves(reach, unit, degree):
+    if not (reach / (100 ** (1 / degree) + 1) < unit / 2).all():
         return None
     return np.broadcast_to(middle, centre.shape), np.broadcast_to(reach, unit.shape)
 

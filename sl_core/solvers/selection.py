@@ -20,7 +20,10 @@ PEELED = 6  # up to this k, taking the least keys one at a time beats a partitio
 
 
 def select(S: Rough, k: int) -> Selected:
-    """Overwrite S, which holds squared distances. Any that rounding made negative lose the sign."""
+    """Return the places of each query's k least distances, with bounds on those and on the rest.
+
+    S is overwritten. It holds squared distances, and any that rounding made negative lose the sign.
+    """
     keys, N = S.view(np.uint32), S.shape[1]
     last_bits = 2 ** (N - 1).bit_length() - 1
     keys &= 2**31 - 1 - last_bits
@@ -57,7 +60,7 @@ def select_in_layers(S: Rough, k: int) -> Selected:
 
 
 def count_layers(N: int, k: int) -> int:
-    """Return the number of layers that makes the two selections equal, or 1 if they do not pay."""
+    """Return how many layers give both selections the same size, or 1 if none pay."""
     return math.isqrt(N // (k + 1)) if (k + 1) * (k + 10) <= N else 1
 
 

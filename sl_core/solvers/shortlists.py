@@ -55,7 +55,7 @@ def cutoff(q2: NDArray[Any], terms: int) -> tuple[float, NDArray[Any]]:
 
 
 def tie_break(X: Floats, Q: Floats) -> float:
-    """Return a step to add to a rough squared distance for each earlier row, or 0.
+    """Return a step, perhaps 0, so that row n can have n steps added to its squared distance.
 
     If the squared distances are whole numbers, and small, they often tie. Adding a fraction that
     rises with the row keeps their order, and settles the ties.

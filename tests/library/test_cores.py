@@ -130,8 +130,11 @@ def test_shared_products_are_too_small_to_wake_blas(threads, monkeypatch):
 
 
 @pytest.mark.parametrize("threads", [3], indirect=True)
-@pytest.mark.parametrize(("M", "large"), [(2000, 1), (20_000, 0)])
-def test_a_search_makes_a_large_product_only_if_it_is_not_shared(threads, monkeypatch, M, large):
+@pytest.mark.parametrize(
+    ("N", "d", "M", "k", "large"),
+    [(500, 30, 2000, 5, 1), (500, 30, 20_000, 5, 0), (2000, 100, 1000, 50, 0)],
+)
+def test_a_large_product_is_never_shared(threads, monkeypatch, N, d, M, k, large):
     calls, matmul = [], np.matmul
 
     def noted(A, B, out):
@@ -139,8 +142,8 @@ def test_a_search_makes_a_large_product_only_if_it_is_not_shared(threads, monkey
         return matmul(A, B, out=out)
 
     monkeypatch.setattr(np, "matmul", noted)
-    X = np.random.default_rng(0).normal(size=(M, 30))
-    sl.KNeighborsRegressor().fit(X[:500], X[:500, 0]).predict(X)
+    X = np.random.default_rng(0).normal(size=(N + M, d))
+    sl.KNeighborsRegressor(k).fit(X[:N], X[:N, 0]).predict(X[N:])
     callers = [thread for size, thread in calls if size > cores.SHARED]
     assert callers == large * [threading.current_thread()] and (len(calls) == 1) == large
 

@@ -82,6 +82,13 @@ def test_rows_that_rounding_cannot_tell_apart(gap):
     np.testing.assert_equal(batched(model, X, y, Q), one_by_one(model, X, y, Q))
 
 
+def test_neighbours_whose_distances_overflow_single_precision():
+    rng, model = np.random.default_rng(6), sl.KNeighborsRegressor(3)
+    X, y = rng.normal(size=(81, 3)), rng.normal(size=81)
+    plain, huge = (sl.learning_curve(model, (unit * X, y), [61], 8, 0) for unit in (1, 1e20))
+    np.testing.assert_allclose(huge.e_out.values, plain.e_out.values)
+
+
 def test_too_many_neighbours_are_refused_in_an_experiment():
     with pytest.raises(ValueError, match="n_neighbors is 5, but there are only 4"):
         sl.bias_variance(sl.KNeighborsRegressor(), sl.Oracle(np.sin), 4)

@@ -114,3 +114,10 @@ def test_a_dummy_variable_gives_the_exact_fit_of_least_norm(degree, offset, unit
     assert_allclose(model.predict(X), (b + fractions(Z) @ w).astype(float), atol=1e-7)
     if offset < 100:
         assert_allclose(model.coef_, w.astype(float), rtol=1e-9)
+
+
+def test_the_least_norm_does_not_cost_the_fit_beside_a_dummy_variable():
+    rng = np.random.default_rng(38)
+    X = np.column_stack([np.round(rng.uniform(-1, 1, 10) * 1e3), rng.choice((-1, 1), 10)])
+    y = rng.normal(size=10)
+    assert_allclose(sl.PolynomialRegression(12).fit(X, y).predict(X), y, atol=1e-7)

@@ -114,6 +114,21 @@ def test_serve_keeps_an_unchanged_page_whole_and_follows_files_and_settings(proj
         wait_for("<mark>this</mark>", "kept/")
 
 
+def test_serve_follows_titles_and_keeps_the_anchors_of_an_unchanged_page(project):
+    links = "[One][spot] and [two][a-part]."
+    text = "---\ntitle: Old name\n---\n\n[](){#spot}\nHere.\n\nA part\n---\n"
+    project.write("index.md", links)
+    project.write("kept.md", text)
+    with mkdocs_serve(project.folder) as wait_for:
+        wait_for("Old name")
+        for word in ["Second.", "Third."]:
+            project.write("index.md", f"{links} {word}")
+            html = wait_for(word)
+            assert 'href="kept/#spot"' in html and 'href="kept/#a-part"' in html
+        project.write("kept.md", text.replace("Old", "New"))
+        wait_for("New name")
+
+
 def test_an_edited_template_is_compiled_again(project, answer):
     with (project.folder / "mkdocs.yml").open("a") as config:
         config.write("theme: {custom_dir: theme}\n")
