@@ -19,10 +19,11 @@ def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes | None:
     """Return each round's best fit, or None if one round at a time is quicker."""
     rounds, N, d = X.shape
     in_range = all(1e-50 < np.abs(values).max() < 1e50 for values in (X, y))
-    if not (in_range and N > 1 and N * (d * min(N, d) + 2 * len(alphas)) < BLOCK):
+    work = N * (d * min(N, d) + 2 * len(alphas))  # in one round
+    if not (in_range and N > 1 and work < BLOCK):
         return None
-    trial = slice(min(rounds // 16 + 1, 4))
-    if _by_svd(X[trial], y[trial], alphas)[2].mean() < 0.5:
+    trial = slice(min(rounds // 16 + 1, 4))  # unless even a wasted batch would cost little
+    if work > BLOCK // 32 and _by_svd(X[trial], y[trial], alphas)[2].mean() < 0.5:
         return None
     parts = [_by_svd(X[r], y[r], alphas) for r in blocks(rounds, BLOCK // (N * len(alphas)))]
     height, w, sure = map(np.concatenate, zip(*parts, strict=True))
