@@ -13,6 +13,7 @@ from sl_core.cores import map_products
 from sl_core.solvers.selection import PEELED, count_layers, select_in_layers
 from sl_core.solvers.shortlists import Shortlists, cutoff, tie_break
 from sl_core.solvers.sieve import HUGE
+from sl_core.solvers.tiles import NARROW
 
 ONE_GO = 2**21  # up to this many distances, BLAS's threads share a product better than ours
 
@@ -20,14 +21,19 @@ ONE_GO = 2**21  # up to this many distances, BLAS's threads share a product bett
 def selecting_pays(X: Floats, Q: Floats, k: int, has_tree: bool) -> bool:
     """Say whether to select among all the rows. Unlike other ways, it hardly slows as k grows."""
     (N, d), M = X.shape, len(Q)
-    if N * M <= BLOCK // 2 or d >= M or (has_tree and 500 + 100 * k < N):
+    if N * M <= BLOCK // 2 or d >= M or (has_tree and not beats_tree(N, k)):
         return False
-    return few(N, d, k) or (_in_one_go(N, M, k) and N <= 2**14 and d <= 200)
+    return (few(N, d, k) and d <= 64) or (_in_one_go(N, M, k) and N <= 2**14 and d <= NARROW)
 
 
 def few(N: int, d: int, k: int) -> bool:
-    """Say whether N rows of d are few enough to select among, however many the queries."""
-    return k < N <= 2000 and d <= 64 and N * d <= BLOCK // 2 * count_layers(N, k)
+    """Say whether N rows of d are few enough to select among, with only small products."""
+    return k < N <= 2000 and d <= NARROW and N * d <= BLOCK // 2 * min(count_layers(N, k), 4)
+
+
+def beats_tree(N: int, k: int) -> bool:
+    """Say whether selecting among N rows is quicker than a tree, even in few dimensions."""
+    return 500 + 100 * k >= N
 
 
 def _in_one_go(N: int, M: int, k: int) -> bool:
@@ -49,8 +55,7 @@ def clear_winners(X: Floats, Q: Floats, k: int) -> Shortlists:
         hopeless |= len(clear) < len(rows) / 4
         return block.start + clear, np.sort(rows.take(clear, axis=0))
 
-    tile = (16 if count_layers(N, k) > 1 else 4) * BLOCK  # layers make more calls on each tile
-    size = len(Q) if in_one_go else tile // (N + d + 16)
+    size = len(Q) if in_one_go else 16 * BLOCK // (N + d + 8 * k)
     yield from filter(None, map_products(solve, blocks(len(Q), size)))
 
 

@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 from sl_core.blocks import BLOCK, blocks, copy_and_squares
 from sl_core.checks import Floats, Rows
 from sl_core.cores import map_products
-from sl_core.solvers.few_rows import Selection, few
+from sl_core.solvers.few_rows import Selection, beats_tree, few
 from sl_core.solvers.runs import runs, well_apart
-from sl_core.solvers.search import Search, nearest
+from sl_core.solvers.search import Search, nearest, tree_pays
 
 type Panels = tuple[Rows, Rows]  # `rows`, of shape (panels, k), and `which`, of shape (rounds, M)
 type Find = Callable[[Floats, Floats, int], Panels]  # takes X, Q and k
 type Decide = Callable[[Floats, Rows, Rows], NDArray[Any]]  # takes Q, `rows` and `which`
 
-TILE = 8 * BLOCK  # the numbers to work on at once
+TILE = 32 * BLOCK  # the floats to work on at once. With fewer, threads queue for Python itself
 
 
 def worth_batching(X: Floats, k: int) -> bool:
@@ -44,9 +44,9 @@ def predict_all(X: Floats, k: int, decide: Decide, Q: Floats) -> NDArray[Any]:
         rows += some.start * N
         return decide(points, rows, which)
 
-    per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 16)
+    per_round, per_query = (4 * N * k, 8) if find is runs else (N * d, N + d + 8 * k + 8)
     down = list(blocks(rounds, TILE // (per_round + M * per_query)))
-    across = list(blocks(M, TILE // (k + 16 if find is _searched else per_query)))
+    across = list(blocks(M, TILE // (4 * k + 64 if find is _searched else per_query)))
     share = map if find is _searched else map_products  # a `Search` uses the cores itself
     parts = iter(share(solve, [(some, queries) for some in down for queries in across]))
     return np.vstack([np.hstack([next(parts) for _ in across]) for _ in down])
@@ -56,7 +56,7 @@ def _choose(X: Floats, Q: Floats, k: int) -> Find:
     """Return a fast path, unless in a trial it leaves the plain method too much to do."""
     _, N, d = X.shape
     on_a_line = d == 1 and N * k <= BLOCK // 2 and well_apart(X)
-    if on_a_line or few(N, d, k):
+    if on_a_line or (few(N, d, k) and (beats_tree(N, k) or not tree_pays(X[0]))):
         find, table = runs if on_a_line else _selected, Q[0] if Q.ndim == 3 else Q
         _, which = find(X[:1], table[:: len(table) // 200 + 1], k)
         steps = np.mean(which < 0) * N * (d + 8)  # to measure and sort, for the average query

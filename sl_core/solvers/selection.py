@@ -61,7 +61,7 @@ def select_in_layers(S: Rough, k: int) -> Selected:
 
 def count_layers(N: int, k: int) -> int:
     """Return how many layers give both selections the same size, or 1 if none pay."""
-    return math.isqrt(N // (k + 1)) if (k + 1) * (k + 10) <= N else 1
+    return math.isqrt(N // (k + 1)) if max(300, (k + 1) * (k + 10)) <= N else 1
 
 
 def _peel(keys: Keys, count: int) -> Keys:

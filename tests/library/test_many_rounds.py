@@ -6,7 +6,7 @@ from awkward_points import KINDS
 
 import sl_core as sl
 from sl_core.fitting import Learner, Progress
-from sl_core.solvers import many_penalties, many_searches
+from sl_core.solvers import few_rows, many_penalties, many_searches
 
 ROUNDS = 12
 
@@ -37,12 +37,12 @@ def one_by_one(model, X, y, Q):
         (6, 2, 6),
         (20, 3, 2),
         (70, 9, 8),
-        (101, 3, 4),
-        (200, 2, 8),
+        (301, 3, 4),
+        (310, 2, 8),
     ],
 )
 def test_neighbours(threads, monkeypatch, kind, N, d, k):
-    monkeypatch.setattr(many_searches, "TILE", 2**12)
+    monkeypatch.setattr(many_searches, "TILE", 2**14)
     X, y, Q = rounds(kind, N, d)
     model = sl.KNeighborsRegressor(k)
     np.testing.assert_allclose(batched(model, X, y, Q), one_by_one(model, X, y, Q), atol=1e-14)
@@ -82,7 +82,8 @@ def test_rows_that_rounding_cannot_tell_apart(gap):
     np.testing.assert_equal(batched(model, X, y, Q), one_by_one(model, X, y, Q))
 
 
-def test_neighbours_whose_distances_overflow_single_precision():
+def test_neighbours_whose_distances_overflow_single_precision(monkeypatch):
+    monkeypatch.setattr(few_rows, "count_layers", lambda N, k: 3)  # so that filler may be chosen
     rng, model = np.random.default_rng(6), sl.KNeighborsRegressor(3)
     X, y = rng.normal(size=(81, 3)), rng.normal(size=81)
     plain, huge = (sl.learning_curve(model, (unit * X, y), [61], 8, 0) for unit in (1, 1e20))

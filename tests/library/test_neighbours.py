@@ -63,7 +63,7 @@ def test_many_tiles_on_any_number_of_threads(threads, tiled, monkeypatch, kind, 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    ("N", "d", "k"), [(2, 1, 1), (64, 2, 1), (65, 1, 64), (30, 4, 6), (97, 9, 5), (1025, 30, 12)]
+    ("N", "d", "k"), [(2, 1, 1), (64, 2, 1), (65, 1, 64), (30, 4, 6), (307, 9, 5), (1025, 30, 12)]
 )
 @pytest.mark.parametrize("one_go", [0, np.inf])
 def test_few_rows_and_many_queries(threads, monkeypatch, kind, N, d, k, one_go):
