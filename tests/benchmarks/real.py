@@ -42,8 +42,8 @@ def fits(name):
         yield pair(f"{model}, {data}", ours, theirs, X, y, Q)
     for degree in (2, 3) if name == "auto_mpg" else (2,) if name == "penguins" else ():
         peer = make_pipeline(PolynomialFeatures(degree), linear_model.Ridge())
-        models, agree = (sl.PolynomialRegression(degree, 1), peer), partial(close, tolerance=1e-3)
-        yield pair(f"Ridge of degree {degree}, {data}", *models, X, y, Q, agree=agree)
+        ours = sl.PolynomialRegression(degree, alpha=1)
+        yield pair(f"Ridge of degree {degree}, {data}", ours, peer, X, y, Q)
 
     scaler = sl.StandardScaler().fit(X)
     X, Q = scaler.transform(X), scaler.transform(Q)
