@@ -28,7 +28,7 @@ from _tooling.maths import Maths
 from _tooling.memo import Memo
 from _tooling.render import ExecutedPage
 from _tooling.searchable import words
-from _tooling.unchanged import Unchanged
+from _tooling.unchanged import Rendered, Unchanged
 
 log = logging.getLogger("mkdocs.book")
 outcomes: dict[Path, ExecutedPage | PageError] = {}
@@ -76,7 +76,8 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
                 contents = downloads_of(path, text, outcome.page.fences, source, config.site_url)
                 _publish(contents, files, config)
                 _publish(outcome.slides(), files, config, folder=dirname(page.file.dest_uri))
-                return unchanged.before(downloads.offer(text, source), page, config, files)
+                text = downloads.offer(text, source)
+                return unchanged.before(page.url, text, page.title, _settings(config, files))
         except PageError as error:
             outcomes[path] = error
             _fail(error)
@@ -88,8 +89,9 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
     path = _path(page.file)
     if isinstance(outcome := outcomes[path], PageError):
         return _notice(outcome)
+    html, page.title, page.toc = unchanged.after(page.url, Rendered(html, page.title, page.toc))
     try:
-        html = labs.insert(unchanged.after(html, page), computed)
+        html = labs.insert(html, computed)
         with blame(path):
             return html_of(path, outcome, html)
     except PageError as error:
@@ -124,6 +126,12 @@ def _restore(context: object, /, page: Page, **_: object) -> None:
 
 
 on_page_context = CombinedEvent(_hide_all_but_words, _restore)
+
+
+def _settings(config: MkDocsConfig, files: Files) -> object:
+    """Return what shapes any page's HTML: the addresses that it may link to, and the extensions."""
+    extensions = [name for name in config.markdown_extensions if isinstance(name, str)]
+    return {file.src_uri: file.url for file in files}, extensions, config.mdx_configs
 
 
 def _reference_templates(config: MkDocsConfig) -> Environment:
