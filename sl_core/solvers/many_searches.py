@@ -22,7 +22,7 @@ type Panels = tuple[Rows, Rows]  # `rows`, of shape (panels, k), and `which`, of
 type Find = Callable[[Floats, Floats, int], Panels]  # takes X, Q and k
 type Decide = Callable[[Floats, Rows, Rows], NDArray[Any]]  # takes Q, `rows` and `which`
 
-TILE = 32 * BLOCK  # the floats to work on at once. With fewer, threads queue for Python itself
+TILE = 8 * BLOCK  # the numbers to work on at once
 
 
 def worth_batching(X: Floats, k: int) -> bool:
@@ -44,9 +44,10 @@ def predict_all(X: Floats, k: int, decide: Decide, Q: Floats) -> NDArray[Any]:
         rows += some.start * N
         return decide(points, rows, which)
 
-    per_round, per_query = (4 * N * k, 8) if find is runs else (N * d, N + d + 8 * k + 8)
-    down = list(blocks(rounds, TILE // (per_round + M * per_query)))
-    across = list(blocks(M, TILE // (4 * k + 64 if find is _searched else per_query)))
+    per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 8 * k + 8)
+    room = 4 * TILE if find is _selected else TILE  # with less, its threads queue for Python itself
+    down = list(blocks(rounds, room // (per_round + M * per_query)))
+    across = list(blocks(M, room // (k + 16 if find is _searched else per_query)))
     share = map if find is _searched else map_products  # a `Search` uses the cores itself
     parts = iter(share(solve, [(some, queries) for some in down for queries in across]))
     return np.vstack([np.hstack([next(parts) for _ in across]) for _ in down])

@@ -113,7 +113,7 @@ class Search:
 
     def _screen(self, Q: Floats, k: int) -> Shortlists:
         (N, d), M = self.pool.shape, len(Q)
-        pairs, most = N * M, 4 * BLOCK if d > min(M - 1, NARROW) else BLOCK
+        pairs, most = N * M, 4 * BLOCK if d >= M or d > NARROW else BLOCK
         if pairs <= most or M <= 4 or d >= N:  # otherwise single precision repays its cost
             x2 = self.squares if self.kept is None else self.squares[self.kept]
             yield from screen(self.pool, x2, Q, k)

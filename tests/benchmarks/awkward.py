@@ -40,6 +40,12 @@ def mixed_units(N, d):
     return X * np.geomspace(1, 1e5, d), y
 
 
+def linear_models():
+    yield "Least squares", sl.LinearRegression(), linear_model.LinearRegression(tol=1e-10)
+    yield "Ridge", sl.Ridge(), linear_model.Ridge()
+    yield "Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS)
+
+
 def least_squares():
     for name, data, N, d in [
         ("categories", categories, 200, 30),
@@ -51,11 +57,7 @@ def least_squares():
         ("mixed units", mixed_units, 300, 320),
     ]:
         X, y = data(N, d)
-        for model, ours, theirs in [
-            ("Least squares", sl.LinearRegression(), linear_model.LinearRegression(tol=1e-10)),
-            ("Ridge", sl.Ridge(), linear_model.Ridge()),
-            ("Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS)),
-        ]:
+        for model, ours, theirs in linear_models():
             agree = partial(close, tolerance=1e-3)
             yield pair(f"{model}, {N:,} × {d:,}, {name}", ours, theirs, X, y, agree=agree)
 

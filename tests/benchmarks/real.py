@@ -3,9 +3,10 @@
 from functools import partial
 
 import numpy as np
+from awkward import linear_models
 from experiments import LOOPED, within_chance
 from measure import Pair, close, compare
-from models import ALPHAS, pair
+from models import pair
 from sklearn import linear_model, neighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
@@ -20,6 +21,7 @@ TARGETS = {
     "digits": "digit",
     "spambase": "capitalAve",
 }
+DEGREES = {"auto_mpg": [2, 3], "penguins": [2]}
 
 
 def load(name):
@@ -29,18 +31,12 @@ def load(name):
     return table.matrix(*inputs), table[target]
 
 
-def linear_models():
-    yield "Least squares", sl.LinearRegression(), linear_model.LinearRegression(tol=1e-10)
-    yield "Ridge", sl.Ridge(), linear_model.Ridge()
-    yield "Leave-one-out ridge", sl.RidgeCV(ALPHAS), linear_model.RidgeCV(ALPHAS)
-
-
 def fits(name):
     X, Q, y, _ = sl.train_test_split(*load(name), random_state=0)
     data = f"`{name}`, {len(X):,} × {X.shape[1]}"
     for model, ours, theirs in linear_models():
         yield pair(f"{model}, {data}", ours, theirs, X, y, Q)
-    for degree in (2, 3) if name == "auto_mpg" else (2,) if name == "penguins" else ():
+    for degree in DEGREES.get(name, []):
         peer = make_pipeline(PolynomialFeatures(degree), linear_model.Ridge())
         ours = sl.PolynomialRegression(degree, alpha=1)
         yield pair(f"Ridge of degree {degree}, {data}", ours, peer, X, y, Q)

@@ -42,7 +42,7 @@ def one_by_one(model, X, y, Q):
     ],
 )
 def test_neighbours(threads, monkeypatch, kind, N, d, k):
-    monkeypatch.setattr(many_searches, "TILE", 2**14)
+    monkeypatch.setattr(many_searches, "TILE", 2**12)
     X, y, Q = rounds(kind, N, d)
     model = sl.KNeighborsRegressor(k)
     np.testing.assert_allclose(batched(model, X, y, Q), one_by_one(model, X, y, Q), atol=1e-14)
