@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sl_core.averages import Average, warn_dominated
-from sl_core.blocks import CHUNK, blocks
-from sl_core.checks import Floats, Labels, Seed, as_count
-from sl_core.fitting import Learner, Progress, draw_seed
+from sl_core.blocks import blocks
+from sl_core.checks import Floats, Labels, Rows, Seed, as_count
+from sl_core.cores import ahead
+from sl_core.fitting import Learner, draw_seed
 from sl_core.inputs import GaussRule, RandomRule, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
-from sl_core.rounds import INPUTS, MODELS, TESTS, data_sets, stream
-from sl_core.validation import as_data_set, take
+from sl_core.progress import Progress
+from sl_core.rounds import INPUTS, MODELS, TESTS, fitted_rounds, stream
+from sl_core.validation import as_data_set
 
 KEPT = 10_000  # rounds whose errors are kept for the quantiles
 
@@ -166,13 +168,11 @@ class _Simulated:
         self, n: int, rounds: int, seed: int, progress: Progress
     ) -> Iterator[tuple[Floats, Floats, float]]:
         """Yield chunks of E_in and of E_out less the noise, and the test inputs' error so far."""
-        oracle, models, tests = self.oracle, stream(seed, MODELS), stream(seed, TESTS)
+        oracle, tests = self.oracle, stream(seed, TESTS)
         choose = RandomRule if self.labels else averaging_rule  # a 0-1 loss is never smooth
         rule, error = choose(oracle.inputs, tests), 0.0
-        for X, y in data_sets(oracle, n, rounds, len(rule.X), seed):
-            queries, truth = [X, rule.X], oracle._truth(rule.X)
-            targets = y if self.learner.classifies else y.astype(np.float64)
-            fitted, guesses = self.learner.fit_predict_many(X, targets, queries, models, progress)
+        for X, y, predict in fitted_rounds(self.learner, oracle, n, rounds, len(rule.X), seed):
+            truth, (fitted, guesses) = oracle._truth(rule.X), predict([X, rule.X], progress)
             losses = oracle._expected_loss(guesses, truth)
             part = rule.error(np.full(len(y), 1 / rounds) @ losses)
             # Quadrature errs alike in every chunk. Random inputs are drawn anew, and err apart.
@@ -200,10 +200,13 @@ class _Resampled:
         """Yield chunks of E_in and of E_out. No test inputs are drawn, so they add no error."""
         X, y, N = self.X, self.y, len(self.y)
         shuffles, models = stream(seed, INPUTS), stream(seed, MODELS)
-        for chunk in blocks(rounds, CHUNK // max(n * math.prod(X.shape[1:]), N)):
-            train = shuffles.random((chunk.stop - chunk.start, N)).argpartition(n - 1)[:, :n]
-            samples = take(X, train) if isinstance(X, np.ndarray) else [take(X, r) for r in train]
-            [guesses] = self.learner.fit_predict_many(samples, y[train], [X], models, progress)
+
+        def draw(chunk: slice) -> Rows:
+            return shuffles.random((chunk.stop - chunk.start, N)).argpartition(n - 1)[:, :n]
+
+        size, predict = self.learner.fit_samples(X, y, n, rounds, models)
+        for train in ahead(draw, blocks(rounds, size)):
+            guesses = predict(train, progress)
             losses = guesses != y if self.labels else (guesses - y) ** 2
             e_in = np.take_along_axis(losses, train, axis=1).mean(axis=1)
             np.put_along_axis(losses, train, 0, axis=1)

@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike
 from sl_core.averages import Average, norm, warn_dominated
 from sl_core.checks import Floats, Seed, as_count
 from sl_core.cores import SHARED
-from sl_core.fitting import Learner, Progress, draw_seed
+from sl_core.fitting import Learner, draw_seed
 from sl_core.inputs import DRAWS, NODES, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
-from sl_core.rounds import MODELS, TESTS, data_sets, stream
+from sl_core.progress import Progress
+from sl_core.rounds import TESTS, fitted_rounds, stream
 
 GROUPS = 200  # the rounds are summed in this many groups, whose scatter gives the standard errors
 
@@ -105,11 +106,10 @@ def bias_variance(
 
     def replay(Q: Floats) -> Iterator[Floats]:
         """Yield every round's predictions at Q, in chunks with one row to a round."""
-        rng = stream(seed, MODELS)
         room = max(len(Q) // 2, NODES)  # chunks of few rounds would cost more in calls than in work
         with Progress(rounds) as progress:
-            for X, y in data_sets(oracle, n, rounds, room, seed):
-                yield learner.fit_predict_many(X, y, [Q], rng, progress)[0]
+            for _, _, predict in fitted_rounds(learner, oracle, n, rounds, room, seed):
+                yield predict([Q], progress)[0]
 
     rule = averaging_rule(oracle.inputs, stream(seed, TESTS))
     f, fits = oracle._truth(rule.X), _Fits(rounds, rule.weights)

@@ -1,18 +1,31 @@
 """Fitting one model many times, whoever wrote it, and leaving the caller's copy alone."""
 
-import sys
-import time
+import math
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any, Self
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.checks import Seed, as_labels, as_vector
+from sl_core.blocks import CHUNK
+from sl_core.checks import Rows, Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
+from sl_core.progress import Progress
 
-PATIENCE = 2.0  # seconds before a progress bar appears
+# Takes some rounds and tables of queries. For each table, returns a row to a round.
+type Predict = Callable[[slice, list[Any], Progress], list[NDArray[Any]]]
+
+
+class Fits(Protocol):
+    """The hypotheses that a model's `_fit_many` finds, one to a round."""
+
+    def take(self, rounds: slice) -> Fits:
+        """Return those of some rounds."""
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
 
 
 class Learner:
@@ -38,63 +51,77 @@ class Learner:
     ) -> list[NDArray[Any]]:
         """Fit to one data set, and predict at each table of queries.
 
-        A model with no seed of its own gets one from `rng`. Many classifiers refuse a sample of
-        one class, which small samples often are: the hypothesis is then that class everywhere.
+        Many classifiers refuse a sample of one class, which small samples often are: the hypothesis
+        is then that class everywhere.
         """
         if self.classifies and (y == y[0]).all():
             return [y[:1].repeat(len(Q)) for Q in queries]
-        model = clone(self.model)
-        if self.unseeded:
-            model.set_params(**{name: int(rng.integers(2**31 - 1)) for name in self.unseeded})
+        model = self._fresh(rng)
         if self.ours:
             model.fit(X, y)
             return [model.predict(Q) for Q in queries]
         model.fit(deepcopy(X), y.copy())  # other people's models may write to their arguments
         return [evaluate(model.predict, Q, "predict(X)", self.classifies) for Q in queries]
 
-    def fit_predict_many(
-        self, X: Any, y: Any, queries: list[Any], rng: np.random.Generator, progress: Progress
-    ) -> list[NDArray[Any]]:
-        """Fit to each data set (X[r], y[r]), and return arrays with one row to a round.
+    def fit_many(self, X: Any, y: Any, rng: np.random.Generator) -> Predict:
+        """Fit to each data set (X[r], y[r]), and return the function that predicts for some rounds.
 
-        A table of queries serves every round; a stack of tables gives each round its own.
+        A table of queries serves all those rounds; a stack of tables gives each its own. Most of
+        our models make the same fits as one batch. Others are fitted when asked, so ask only once.
         """
-        batches = self.ours and hasattr(self.model, "_fit_many")
-        if batches and (predict := self.model._fit_many(X, y)):  # the same fits, solved as one
-            progress.advance(len(y))
-            return [predict(Q) for Q in queries]
-        rows = []
-        for r in range(len(y)):
-            own = [Q[r] if len(Q.shape) == 3 else Q for Q in queries]
-            rows.append(self.fit_predict(X[r], y[r], own, rng))
-            progress.advance(1)
-        return [np.stack(predictions) for predictions in zip(*rows, strict=True)]
+        fits = self._batch(X, y, rng)
 
+        def predict(some: slice, queries: list[Any], progress: Progress) -> list[NDArray[Any]]:
+            if fits:
+                predictions = [*map(fits.take(some).predict, queries)]
+                progress.advance(len(predictions[0]))
+                return predictions
+            rows = []
+            for i, r in enumerate(range(len(y))[some]):
+                own = [Q[i] if len(Q.shape) == 3 else Q for Q in queries]
+                rows.append(self.fit_predict(X[r], y[r], own, rng))
+                progress.advance(1)
+            return [np.stack(predictions) for predictions in zip(*rows, strict=True)]
 
-class Progress:
-    """A progress bar that appears only in a long run, on a terminal or in a notebook."""
+        return predict
 
-    def __init__(self, total: int) -> None:
-        self.total, self.done, self.start = total, 0, time.monotonic()
-        self.watched = "ipykernel" in sys.modules or getattr(sys.stderr, "isatty", bool)()
-        self.bar: Any = None
+    def fit_samples(
+        self, X: Any, y: Any, n: int, rounds: int, rng: np.random.Generator
+    ) -> tuple[int, Callable[[Rows, Progress], NDArray[Any]]]:
+        """Prepare to fit many samples of n rows of one data set, and to predict at all its rows.
 
-    def advance(self, fits: int) -> None:
-        """Count some more fits as done."""
-        self.done += fits
-        if self.bar is not None:
-            self.bar.update(fits)
-        elif self.watched and time.monotonic() - self.start >= PATIENCE:
-            from tqdm import tqdm
+        Return how many samples to take at once, and the function that does so, given their rows.
+        """
+        prepares = self.ours and hasattr(self.model, "_fit_samples")
+        prepared = self.model._fit_samples(X, y, n, rounds) if prepares else None
 
-            self.bar = tqdm(total=self.total, initial=self.done, unit="fit", leave=False)
+        def predict(rows: Rows, progress: Progress) -> NDArray[Any]:
+            if prepared:
+                progress.advance(len(rows))
+                return prepared(rows)
+            samples = take(X, rows) if isinstance(X, np.ndarray) else [take(X, r) for r in rows]
+            return self.fit_many(samples, y[rows], rng)(slice(None), [X], progress)[0]
 
-    def __enter__(self) -> Self:
-        return self
+        cells = len(y) // 4 if prepared else max(n * math.prod(X.shape[1:]), len(y))
+        return CHUNK // max(cells, 1), predict
 
-    def __exit__(self, *exception: object) -> None:
-        if self.bar is not None:
-            self.bar.close()
+    def width(self, d: int) -> int:
+        """Return the number of columns that the model works on, given d inputs."""
+        return self.model._width(d) if self.ours and hasattr(self.model, "_width") else d
+
+    def _batch(self, X: Any, y: Any, rng: np.random.Generator) -> Fits | None:
+        if not (self.ours and hasattr(self.model, "_fit_many")):
+            return None
+        if hasattr(self.model, "random_state"):
+            return self.model._fit_many(X, y, lambda: self._fresh(rng).random_state)
+        return self.model._fit_many(X, y)
+
+    def _fresh(self, rng: np.random.Generator) -> Any:
+        """Return a copy of the model. If it has no seed of its own, it gets one from `rng`."""
+        model = clone(self.model)
+        if self.unseeded:
+            model.set_params(**{name: int(rng.integers(2**31 - 1)) for name in self.unseeded})
+        return model
 
 
 def clone(model: Any) -> Any:
@@ -107,6 +134,11 @@ def clone(model: Any) -> Any:
         params = model.get_params(deep=False)
         return type(model)(**{name: clone(value) for name, value in params.items()})
     return deepcopy(model)
+
+
+def take(table: Any, rows: Rows) -> Any:
+    """Return a copy of some rows of an array or a frame, chosen by position."""
+    return table.take(rows, axis=0) if hasattr(table, "take") else table[rows]
 
 
 def kind(model: Any) -> str | None:

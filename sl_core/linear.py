@@ -1,6 +1,5 @@
 """Linear regression, with and without a penalty on the weights."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -44,18 +43,15 @@ class PenalisedModel(LinearModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the weights for the N × d inputs X and the N targets y."""
         inputs, targets = as_examples(X, y, lazy=True)
-        return self._keep(self._solve(inputs[None], targets[None]), X)
+        return self._keep(self._fit_many(inputs[None], targets[None]), X)
 
-    def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats]:
-        """Fit a checked stack of data sets, and return the function that predicts for them all."""
-        return self._solve(X, y).predict
+    def _fit_many(self, X: Floats, y: Floats) -> Planes:
+        """Fit a checked stack of data sets."""
+        return least_squares(X, y, self._penalty(), self._has_intercept())
 
     def _fold_errors(self, X: Floats, y: Floats, fold_of: Rows) -> Floats:
         """Cross-validate on checked data in one pass. A fold where that is not safe gets NaN."""
         return fold_errors(X, y, fold_of, self._penalty(), self._has_intercept())
-
-    def _solve(self, X: Floats, y: Floats) -> Planes:
-        return least_squares(X, y, self._penalty(), self._has_intercept())
 
     def _has_intercept(self) -> bool:
         return as_flag(self.fit_intercept, "fit_intercept")
@@ -167,10 +163,9 @@ class RidgeCV(LinearModel):
         self.alpha_ = float(alphas[best])
         return self._keep(plane, X)
 
-    def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats] | None:
-        """Return the function that predicts for a stack of data sets, or None to fit each alone."""
-        planes = choose_penalties(X, y, self._penalties())
-        return planes.predict if planes else None
+    def _fit_many(self, X: Floats, y: Floats) -> Planes | None:
+        """Fit a checked stack of data sets, or return None to fit each alone."""
+        return choose_penalties(X, y, self._penalties())
 
     def _penalties(self) -> Floats:
         if np.ndim(self.alphas) != 1 or not np.size(self.alphas):

@@ -20,9 +20,10 @@ from sl_core.checks import (
     check_same_length,
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
-from sl_core.solvers.many_searches import predict_all, worth_batching
+from sl_core.solvers.many_searches import Searches, worth_batching
+from sl_core.solvers.neighbour_lists import neighbour_lists
 from sl_core.solvers.search import Search, nearest
-from sl_core.solvers.votes import count_votes, winners
+from sl_core.solvers.votes import Decide, by_distance, count_votes, mean_vote, winners
 
 
 class KNeighbors(Estimator):
@@ -68,6 +69,28 @@ class KNeighbors(Estimator):
         for block in blocks(len(Q), 2 * BLOCK // (k + classes)):
             yield block, search.neighbours(Q[block])
 
+    def _fit_many(self, X: Floats, y: Labels) -> Searches | None:
+        """Fit a checked stack of data sets, or return None to fit each alone."""
+        k = as_count(self.n_neighbors, "n_neighbors")
+        return Searches(X, y, k, self._rule) if worth_batching(X, k) and self._suits(y) else None
+
+    def _fit_samples(
+        self, X: Floats, y: Labels, n: int, rounds: int
+    ) -> Callable[[Rows], Labels] | None:
+        """Return the function that predicts at X from samples of n of its rows, if that pays."""
+        k = as_count(self.n_neighbors, "n_neighbors")
+        if self._suits(y) and (lists := neighbour_lists(X, n, k, rounds)):
+            return partial(lists.predict, self._rule(y))
+        return None
+
+    def _suits(self, y: Labels) -> bool:
+        """Say whether rounds with these targets may be decided together."""
+        return True
+
+    def _rule(self, y: Labels) -> Decide:
+        """Return how panels of rows with these targets decide."""
+        raise NotImplementedError
+
 
 class KNeighborsClassifier(KNeighbors, Classifier):
     r"""Predict the commonest class among the $k$ nearest training examples.
@@ -107,7 +130,8 @@ class KNeighborsClassifier(KNeighbors, Classifier):
         Q, C = self._query(X), len(self.classes_)
         index = np.empty(len(Q), dtype=np.intp)
         for block, rows in self._neighbours(Q, C):
-            index[block] = winners(self._search.X, self._y, C, Q[block], rows, np.arange(len(rows)))
+            arrange = by_distance(self._search.X, Q[block])
+            index[block] = winners(self._y, C, rows, np.arange(len(rows)), arrange)
         return self.classes_[index]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -118,13 +142,12 @@ class KNeighborsClassifier(KNeighbors, Classifier):
             shares[block] = count_votes(self._y, C, rows).T / rows.shape[1]
         return shares
 
-    def _fit_many(self, X: Floats, y: Labels) -> Callable[[Floats], Labels] | None:
-        """Return the function that predicts for a stack of data sets, or None to fit each alone."""
-        k, (classes, index) = as_count(self.n_neighbors, "n_neighbors"), as_classes(y.ravel())
-        if not worth_batching(X, k) or len(classes) > 16:  # each panel has a counter for each class
-            return None
-        vote = partial(winners, X.reshape(y.size, -1), index, len(classes))
-        return lambda Q: classes.take(predict_all(X, k, vote, Q))
+    def _suits(self, y: Labels) -> bool:
+        return len(as_classes(y.ravel())[0]) <= 16  # each panel has a counter for each class
+
+    def _rule(self, y: Labels) -> Decide:
+        classes, index = as_classes(y)
+        return lambda *panels: classes.take(winners(index, len(classes), *panels))
 
 
 class KNeighborsRegressor(KNeighbors, Regressor):
@@ -156,11 +179,5 @@ class KNeighborsRegressor(KNeighbors, Regressor):
         Q = self._query(X)
         return np.concatenate([self._y[rows].mean(axis=1) for _, rows in self._neighbours(Q)])
 
-    def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats] | None:
-        """Return the function that predicts for a stack of data sets, or None to fit each alone."""
-
-        def mean(Q: Floats, rows: Rows, which: Rows) -> Floats:
-            return y.take(rows.T).mean(axis=0).take(which)
-
-        k = as_count(self.n_neighbors, "n_neighbors")
-        return partial(predict_all, X, k, mean) if worth_batching(X, k) else None
+    def _rule(self, y: Floats) -> Decide:
+        return partial(mean_vote, y)

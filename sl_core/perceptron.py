@@ -3,16 +3,18 @@
 import sys
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, Labels, Seed, as_count, as_two_classes, check_finite
+from sl_core.checks import Floats, Labels, Seed, as_classes, as_count, as_two_classes, check_finite
 from sl_core.cores import sum_of_squares
 from sl_core.estimator import Classifier
+from sl_core.solvers import many_pla
+from sl_core.solvers.many_pla import Halfspaces
 from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
 
 
@@ -52,6 +54,7 @@ class Step(NamedTuple):
 class LinearClassifier(Classifier):
     """A model that predicts `classes_[1]` where its score is positive."""
 
+    max_updates: int
     coef_: Floats
     intercept_: float
     n_updates_: int
@@ -78,6 +81,26 @@ class LinearClassifier(Classifier):
         self.classes_, self.intercept_, self.coef_ = classes, float(w[0]), w[1:].copy()
         self.n_updates_, self.converged_ = updates, done
         self._remember_columns(X, len(self.coef_))
+
+    def _fit_many(self, X: Floats, y: Labels, seed: Callable[[], Seed]) -> Halfspaces | None:
+        """Fit a stack of data sets, or return None to fit each alone. `seed` gives a round's."""
+        classes, index = as_classes(y.ravel())
+        if len(classes) != 2 or len(X) < 4 or not many_pla.in_range(X):
+            return None
+        signs = 2.0 * index.reshape(y.shape) - 1
+        mixed = (signs != signs[:, :1]).any(axis=1)
+        w = np.zeros((len(X), X.shape[2] + 1))
+        w[:, 0] = signs[:, 0]  # a sample of one class predicts it everywhere
+        if (learnt := self._learn_many(X[mixed], signs[mixed], seed)) is None:
+            return None
+        w[mixed] = learnt
+        return Halfspaces(w, classes)
+
+    def _learn_many(self, X: Floats, y: Floats, seed: Callable[[], Seed]) -> Floats | None:
+        raise NotImplementedError
+
+    def _limit(self) -> int:
+        return min(as_count(self.max_updates, "max_updates"), sys.maxsize)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -134,12 +157,7 @@ class Perceptron(LinearClassifier):
         ((updates, (_, w)),) = deque(enumerate(self._run(inputs, signs), start=1), maxlen=1)
         converged = updates < self.max_updates or not mistakes(inputs, signs, w).size
         if not converged:
-            warnings.warn(
-                f"PLA still makes mistakes after max_updates={updates} updates. If "
-                "is_separable(X, y), standardise X or raise max_updates. If not, use Pocket.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
+            self._warn()
         self._keep(X, classes, w, updates, converged)
         return self
 
@@ -149,13 +167,32 @@ class Perceptron(LinearClassifier):
         return (Step(row, w.copy()) for row, w in self._run(inputs.copy(), signs))
 
     def _run(self, X: Floats, y: Floats) -> Updates:
-        limit = min(as_count(self.max_updates, "max_updates"), sys.maxsize)
+        limit = self._limit()
         check_finite(X, squares := sum_of_squares(X))
         if self.rule == "cyclic":
             return islice(cyclic_pla(X, y, squares), limit)
         if self.rule == "random":
             return islice(random_pla(X, y, np.random.default_rng(self.random_state)), limit)
         raise ValueError(f"rule must be 'cyclic' or 'random', but is {self.rule!r}.")
+
+    def _learn_many(self, X: Floats, y: Floats, seed: Callable[[], Seed]) -> Floats | None:
+        if self.rule == "cyclic" and X[:1].size < 2000:  # longer ones are quicker alone
+            w, converged = many_pla.cyclic_weights(X, y, self._limit())
+        elif self.rule == "random":
+            w, converged = many_pla.random_weights(X, y, self._limit(), [seed() for _ in y])
+        else:
+            return None
+        if not converged:
+            self._warn()
+        return w
+
+    def _warn(self) -> None:
+        warnings.warn(
+            f"PLA still makes mistakes after max_updates={self._limit()} updates. If "
+            "is_separable(X, y), standardise X or raise max_updates. If not, use Pocket.",
+            ConvergenceWarning,
+            stacklevel=3,
+        )
 
 
 class Pocket(LinearClassifier):
@@ -193,3 +230,6 @@ class Pocket(LinearClassifier):
         w, self.errors_ = pocket(inputs, signs, pla._run(inputs, signs))
         self._keep(X, classes, w, len(self.errors_), not mistakes(inputs, signs, w).size)
         return self
+
+    def _learn_many(self, X: Floats, y: Floats, seed: Callable[[], Seed]) -> Floats:
+        return many_pla.pocket_weights(X, y, self._limit(), [seed() for _ in y])

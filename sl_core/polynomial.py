@@ -1,12 +1,12 @@
 """Polynomial regression: least squares on the powers of the inputs."""
 
-from collections.abc import Callable
 from typing import Self
 
 from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_count, as_examples, as_number
 from sl_core.estimator import Regressor
+from sl_core.solvers.monomials import count_monomials
 from sl_core.solvers.polynomial_fit import fit_polynomial
 from sl_core.solvers.polynomials import Polynomial
 
@@ -47,7 +47,7 @@ class PolynomialRegression(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the polynomial for the N × d inputs X and the N targets y."""
         inputs, targets = as_examples(X, y)
-        self._polynomial = self._solve(inputs[None], targets[None])
+        self._polynomial = self._fit_many(inputs[None], targets[None])
         self._remember_columns(X, inputs.shape[1])
         return self
 
@@ -71,10 +71,11 @@ class PolynomialRegression(Regressor):
         self._check_fitted()
         return float(self._polynomial.coefficients[0])
 
-    def _fit_many(self, X: Floats, y: Floats) -> Callable[[Floats], Floats]:
-        """Fit a checked stack of data sets, and return the function that predicts for them all."""
-        return self._solve(X, y).predict
+    def _width(self, d: int) -> int:
+        """Return the number of columns that a fit makes from d inputs."""
+        return count_monomials(d, as_count(self.degree, "degree", minimum=0))
 
-    def _solve(self, X: Floats, y: Floats) -> Polynomial:
+    def _fit_many(self, X: Floats, y: Floats) -> Polynomial:
+        """Fit a checked stack of data sets."""
         degree = as_count(self.degree, "degree", minimum=0)
         return fit_polynomial(X, y, degree, as_number(self.alpha, "alpha", low=0))

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from sl_core.checks import (
     Floats,
@@ -20,8 +20,9 @@ from sl_core.checks import (
     as_vector,
     check_same_length,
 )
-from sl_core.fitting import Learner, Progress, clone, kind
+from sl_core.fitting import Learner, clone, kind, take
 from sl_core.metrics import mean_squared_error
+from sl_core.progress import Progress
 
 
 def train_test_split(
@@ -127,11 +128,6 @@ def as_data_set(learner: Learner, X: ArrayLike, y: ArrayLike) -> tuple[Any, Labe
         return inputs, as_vector(y)
     classes, index = as_classes(y)
     return inputs, classes[index]
-
-
-def take(table: Any, rows: NDArray[np.integer[Any]]) -> Any:
-    """Return a copy of some rows of an array or a frame, chosen by position."""
-    return table.take(rows, axis=0) if hasattr(table, "take") else table[rows]
 
 
 def _as_table(data: Any, name: str) -> Any:

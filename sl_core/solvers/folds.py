@@ -150,5 +150,5 @@ def _on_redundant_columns(equations: Tall) -> Floats:
     equations.invert(0, LEAST)
     redundant = equations.constant[0].copy()
     if equations.known:
-        redundant[equations.known.columns] = True
+        redundant |= equations.known.redundant[0]
     return redundant * equations.squares[0]

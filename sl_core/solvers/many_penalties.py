@@ -1,57 +1,72 @@
 """Choosing the penalty in all the rounds of an experiment at once, by leave-one-out.
 
-If the centred X is U diag(s) Vᵀ, ridge fits the values Hy, with
-H = 11ᵀ/N + U diag(s² / (s² + α)) Uᵀ. That gives the errors of `leave_one_out.py` for every α.
+One set of eigenvectors to a round gives the errors of `leave_one_out.py` for every α. They need
+only enough digits to show which is least, since the usual method then makes the fit.
 X has shape (rounds, N, d).
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sl_core.blocks import BLOCK, blocks
-from sl_core.checks import Floats
+from sl_core.blocks import BLOCK, blocks, measured_from
+from sl_core.checks import Floats, Rows
+from sl_core.solvers.gram_schmidt import EPSILON
+from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.leave_one_out import choose_penalty
 from sl_core.solvers.planes import Planes
-from sl_core.solvers.spectra import TIGHT
+from sl_core.solvers.tall import Tall
+from sl_core.solvers.wide import Wide
 
 
 def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes | None:
     """Return each round's best fit, or None if one round at a time is quicker."""
     rounds, N, d = X.shape
     in_range = all(1e-50 < np.abs(values).max() < 1e50 for values in (X, y))
-    work = N * (d * min(N, d) + 2 * len(alphas))  # in one round
-    if not (in_range and N > 1 and work < BLOCK):
+    if not (in_range and rounds > 3 and N > 1 and N * len(alphas) < BLOCK):
         return None
-    trial = slice(min(rounds // 16 + 1, 4))  # unless even a wasted batch would cost little
-    if work > BLOCK // 32 and _by_svd(X[trial], y[trial], alphas)[2].mean() < 0.5:
-        return None
-    parts = [_by_svd(X[r], y[r], alphas) for r in blocks(rounds, BLOCK // (N * len(alphas)))]
-    height, w, sure = map(np.concatenate, zip(*parts, strict=True))
-    planes = Planes(X[:, :1].copy(), height, w, np.full(rounds, min(d, N - 1)))
-    for r in np.flatnonzero(~sure):
+    best = np.full(rounds, -1)
+    for some in blocks(rounds, BLOCK // (N * max(len(alphas), d * min(N, d) // 64))):
+        best[some] = _choices(X[some], y[some], alphas)
+        if np.mean(best[: some.stop] < 0) > 0.7:  # then trying the rest would only waste time
+            break
+    planes = Planes(np.empty((rounds, 1, d)), np.empty(rounds), np.empty((rounds, d)), best.copy())
+    for i in np.unique(best[best >= 0]):
+        planes.replace(best == i, least_squares(X[best == i], y[best == i], alphas[i]))
+    for r in np.flatnonzero(best < 0):
         planes.replace([r], choose_penalty(X[[r]], y[[r]], alphas)[2])
     return planes
 
 
 @np.errstate(all="ignore")
-def _by_svd(X: Floats, y: Floats, alphas: Floats) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-    """Return the best fits, by their height at the first row and their weights, and which are sure.
+def _choices(X: Floats, y: Floats, alphas: Floats) -> Rows:
+    """Return the index of each round's best α, or −1 if rounding may have changed it."""
+    equations = LeastSquares(X, y).equations
+    values, V = np.linalg.eigh(equations.gram)
+    F = 1 / (values[:, None] + alphas[:, None])  # by round, α and direction
+    noise = 8 * EPSILON * equations.squares.sum(axis=1, keepdims=True)  # in the Gram matrix
+    if isinstance(equations, Tall):
+        residuals, slack = _tall(equations, V, F)
+        blur = noise * np.matvec(F**2, np.abs(values) + noise)  # what that does to H
+    else:
+        residuals, slack = _wide(equations, V, F)
+        blur = noise * np.abs(F).max(axis=2)
+    left_out = np.divide(residuals, slack, out=residuals)
+    errors = np.sqrt(np.vecdot(left_out, left_out))
+    share = blur / np.abs(slack, out=slack).min(axis=2)
+    length = np.sqrt(np.vecdot(equations.y, equations.y))[:, None]
+    doubt = np.where(share < 0.1, share * (errors + length) + 1e-9 * errors, np.inf)
+    could_be_best = ~(errors - doubt > (errors + doubt).min(axis=1, keepdims=True))
+    return np.where(could_be_best.sum(axis=1) == 1, could_be_best.argmax(axis=1), -1)
 
-    A fit is sure if rounding can have changed neither the choice of α nor the first ten digits.
-    """
-    N, Z, z = X.shape[1], X - X[:, :1], (y - y[:, :1])[:, None]
-    share = np.full((1, N), 1 / N)  # multiplying by this takes the mean
-    centre, level = share @ Z, z @ share.T
-    U, s, Vt = np.linalg.svd(Z - centre, full_matrices=False)
-    s, z = s[:, None], z - level
-    F = s / (s**2 + alphas[:, None])  # by round, α and direction
-    c = F * (z @ U)  # the weights along those directions
-    slack = 1 - 1 / N - (s * F) @ U.mT**2  # 1 − Hₙₙ
-    left_out = (z - (s * c) @ U.mT) / slack
-    errors = np.vecdot(left_out, left_out)
-    w = np.vecmat(c[np.arange(len(X)), errors.argmin(axis=1)], Vt)
 
-    nearly_best = errors <= (1 + 1e-8) * errors.min(axis=1, keepdims=True)
-    well_conditioned = s[:, 0, -1] ** 2 + alphas.min() > 1e-7 * s[:, 0, 0] ** 2
-    sure = (nearly_best.sum(axis=1) == 1) & well_conditioned & (slack.min(axis=(1, 2)) > TIGHT)
-    return y[:, 0] + level[:, 0, 0] - np.vecdot(centre[:, 0], w), w, sure
+def _tall(equations: Tall, V: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Return (I − H)y and each 1 − Hₙₙ. With U = XV for the centred X, H = UFUᵀ + 1/N."""
+    U = V.mT @ measured_from(equations.origin, equations.X).mT
+    U -= V.mT @ equations.mean.mT
+    residuals = equations.y[:, None] - (F * (equations.moment.mT @ V)) @ U
+    return residuals, 1 - 1 / U.shape[2] - F @ np.square(U, out=U)
+
+
+def _wide(equations: Wide, V: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Do the same from I − H = αVFVᵀ, less the intercept's direction, up to a factor."""
+    V, F = V - equations.share @ V, F / F.max(axis=2, keepdims=True)
+    return (F * (equations.y[:, None] @ V)) @ V.mT, F @ V.mT**2

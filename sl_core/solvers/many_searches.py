@@ -6,21 +6,22 @@ fast path leaves in doubt has the number −1, until the plain method gives it a
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.blocks import BLOCK, blocks, copy_and_squares
-from sl_core.checks import Floats, Rows
+from sl_core.checks import Floats, Labels, Rows
 from sl_core.cores import map_products
 from sl_core.solvers.few_rows import Selection, beats_tree, few
 from sl_core.solvers.runs import runs, well_apart
 from sl_core.solvers.search import Search, nearest, tree_pays
+from sl_core.solvers.shortlists import tie_break
+from sl_core.solvers.votes import Decide, by_distance
 
 type Panels = tuple[Rows, Rows]  # `rows`, of shape (panels, k), and `which`, of shape (rounds, M)
 type Find = Callable[[Floats, Floats, int], Panels]  # takes X, Q and k
-type Decide = Callable[[Floats, Rows, Rows], NDArray[Any]]  # takes Q, `rows` and `which`
 
 TILE = 8 * BLOCK  # the numbers to work on at once
 
@@ -31,26 +32,42 @@ def worth_batching(X: Floats, k: int) -> bool:
     return rounds >= 8 and k < N <= 2000 and k <= 200
 
 
-def predict_all(X: Floats, k: int, decide: Decide, Q: Floats) -> NDArray[Any]:
-    """Take Q of shape (M, d) or (rounds, M, d), and return predictions of shape (rounds, M)."""
-    (rounds, N, d), M, find = X.shape, Q.shape[-2], _choose(X, Q, k)
+class Searches(NamedTuple):
+    """A stack of data sets, with the function that gives the rule for deciding on some targets."""
 
-    def solve(tile: tuple[slice, slice]) -> NDArray[Any]:
-        some, queries = tile
-        asked = Q[tile] if Q.ndim == 3 else Q[queries]
-        rows, which = find(X[some], asked, k)
-        points = np.broadcast_to(asked, (*which.shape, d))
-        rows = _settled(X[some], points, rows, which)
-        rows += some.start * N
-        return decide(points, rows, which)
+    X: Floats
+    y: Labels
+    k: int
+    rule: Callable[[Labels], Decide]
 
-    per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 8 * k + 8)
-    room = 4 * TILE if find is _selected else TILE  # with less, its threads queue for Python itself
-    down = list(blocks(rounds, room // (per_round + M * per_query)))
-    across = list(blocks(M, room // (k + 16 if find is _searched else per_query)))
-    share = map if find is _searched else map_products  # a `Search` uses the cores itself
-    parts = iter(share(solve, [(some, queries) for some in down for queries in across]))
-    return np.vstack([np.hstack([next(parts) for _ in across]) for _ in down])
+    def take(self, rounds: slice) -> Searches:
+        """Return some rounds."""
+        return self._replace(X=self.X[rounds], y=self.y[rounds])
+
+    def predict(self, Q: Floats) -> NDArray[Any]:
+        """Take Q of shape (M, d) or (rounds, M, d), and return predictions of shape (rounds, M)."""
+        X, k, decide = self.X, self.k, self.rule(self.y.ravel())
+        (rounds, N, d), M, find = X.shape, Q.shape[-2], _choose(X, Q, k)
+        table = X.reshape(-1, d)
+
+        def solve(tile: tuple[slice, slice]) -> NDArray[Any]:
+            some, queries = tile
+            asked = Q[tile] if Q.ndim == 3 else Q[queries]
+            rows, which = find(X[some], asked, k)
+            points = np.broadcast_to(asked, (*which.shape, d))
+            rows = _settled(X[some], points, rows, which)
+            rows += some.start * N
+            return decide(rows, which, by_distance(table, points))
+
+        per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 8 * k + 8)
+        room = (
+            4 * TILE if find is _selected else TILE
+        )  # with less, its threads queue for Python itself
+        down = list(blocks(rounds, room // (per_round + M * per_query)))
+        across = list(blocks(M, room // (k + 16 if find is _searched else per_query)))
+        share = map if find is _searched else map_products  # a `Search` uses the cores itself
+        parts = iter(share(solve, [(some, queries) for some in down for queries in across]))
+        return np.vstack([np.hstack([next(parts) for _ in across]) for _ in down])
 
 
 def _choose(X: Floats, Q: Floats, k: int) -> Find:
@@ -79,7 +96,7 @@ def _searched(X: Floats, Q: Floats, k: int) -> Panels:
 def _selected(X: Floats, Q: Floats, k: int) -> Panels:
     """Give each query a panel of its own."""
     rounds, N, _ = X.shape
-    rows, sure = Selection(X, k).nearest(Q)
+    rows, sure = Selection(X, k, tie_break(X, Q)).nearest(Q)
     rows = np.minimum(rows, N - 1) + N * np.arange(rounds)[:, None, None]  # doubt may name filler
     return rows.reshape(-1, k), np.where(sure, np.arange(sure.size).reshape(sure.shape), -1)
 

@@ -20,35 +20,35 @@ class Equations:
 
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
         self.X, self.y, self.intercept, self.origin = X, y, intercept, origin
-        self.known: Dependences | None = None  # once all are known. There may be none
+        self.known: Dependences | None = None  # once looked for and found. There may be none
         self.spent = False
         self._form()
 
     def invert(self, alpha: float, wanted: float = 0) -> tuple[Floats, Floats]:
         """Return W such that WᵀW inverts `gram` + αI, and the bound on λ of `cholesky.py`.
 
-        If a single data set falls short of the wanted bound, look for dependences to raise.
+        If a good share of the rounds fall short of the wanted bound, look for dependences to raise.
         """
         gram, squares = self._matrix(), self.squares
-        self.spent = 2 * gram.size > self.X.size  # then a copy would take too much memory
+        self.spent = len(gram) == 1 and 2 * gram.size > self.X.size  # a copy would be too large
         gram = gram if self.spent else gram.copy()
         if self.known:
-            gram += self.known.null @ self.known.null.T
+            gram += self.known.null @ self.known.null.mT
             squares = squares + np.vecdot(self.known.null, self.known.null)
         W, smallest = invert(gram, alpha, squares)
-        if wanted and not self.known and len(W) == 1 and not smallest[0] >= wanted:
-            self.known = dependences(self._matrix()[0], squares[0], self._measure)
+        if wanted and not self.known and np.count_nonzero(smallest >= wanted) < 0.6 * len(W):
+            self.known = dependences(self._matrix(), squares, self._measure)
             if self.known and self.known.null.size:
                 return self.invert(alpha)
         return W, smallest
 
     def penalty(self, alpha: Floats | float, v: Floats) -> Floats:
         """Multiply v by all that `invert` adds to `gram`."""
-        return alpha * v + self.known.null @ (self.known.null.T @ v) if self.known else alpha * v
+        return alpha * v + self.known.null @ (self.known.null.mT @ v) if self.known else alpha * v
 
     def rank(self) -> Floats:
         """Return the rank of the centred X, in the rounds that can be trusted."""
-        return self.full_rank - len(self.known.columns) if self.known else self.full_rank
+        return self.full_rank - self.known.redundant.sum(axis=1) if self.known else self.full_rank
 
     def _matrix(self) -> Floats:
         """Return `gram`, which is formed again if `invert` has used it up."""
@@ -60,6 +60,6 @@ class Equations:
     def _form(self) -> None:
         raise NotImplementedError
 
-    def _measure(self, null: Floats) -> tuple[Floats, float]:
+    def _measure(self, null: Floats) -> tuple[Floats, Floats]:
         """See `Measure`, in `dependence.py`."""
         raise NotImplementedError

@@ -51,16 +51,17 @@ def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) 
 
 
 def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Floats] | None:
-    """Return one centre and unit for many rounds, so they share features, if their ranges agree.
+    """Give one centre and unit to the rounds whose ranges agree, if most do, to share features.
 
     A unit r times too large can magnify rounding errors by (2r − 1) to the degree. We allow 100.
     """
     if len(centre) == 1:
         return None
     middle, reach = frame(np.concatenate([centre - unit, centre + unit])[:, 0])
-    if not (reach / (100 ** (1 / degree) + 1) < unit / 2).all():
+    agree = (reach / (100 ** (1 / degree) + 1) < unit / 2).all(axis=2, keepdims=True)
+    if agree.mean() < 0.5:
         return None
-    return np.broadcast_to(middle, centre.shape), np.broadcast_to(reach, unit.shape)
+    return np.where(agree, middle, centre), np.where(agree, reach, unit)
 
 
 def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:

@@ -25,15 +25,26 @@ class Polynomial:
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
         centre, unit, (rounds, terms) = self.centre, self.unit, self.plane.w.shape
-        if X.ndim == 2 and rounds > 1 and (centre == centre[0]).all() and (unit == unit[0]).all():
+        common = self._in_common_frame() if X.ndim == 2 and rounds > 1 else np.False_
+        if common.all():
             centre, unit = centre[0], unit[0]  # so the rounds share their features
         elif (predictions := self._horner(X)) is not None:
+            return predictions
+        elif np.count_nonzero(common) > rounds / 2:
+            predictions = np.empty((rounds, len(X)))
+            for some in common, ~common:
+                predictions[some] = self.take(some).predict(X)
             return predictions
         parts = [
             self.plane.predict(features(measured_from(centre, X[..., rows, :]) / unit, self.degree))
             for rows in row_blocks(X.shape[-2], len(centre) * terms // 4)
         ]
         return np.hstack(parts) if len(parts) > 1 else parts[0]
+
+    def _in_common_frame(self) -> Any:
+        """Say which rounds have the same centre and unit as the round of largest unit."""
+        r = self.unit.sum(axis=(1, 2)).argmax()
+        return ((self.centre == self.centre[r]) & (self.unit == self.unit[r])).all(axis=(1, 2))
 
     def _horner(self, X: Floats) -> Floats | None:
         """The fast path for one input and no offsets: b + u(w₁ + u(w₂ + …)) needs no powers."""
@@ -58,6 +69,11 @@ class Polynomial:
             return self.plain
         v = np.append(self.plane.intercept()[0], self.plane.w[0] if self.degree else [])
         return substitute(v, self.degree, self.centre[0, 0], self.unit[0, 0])
+
+    def take(self, rounds: Any) -> Polynomial:
+        """Return the fits of some rounds."""
+        centre, unit = self.centre[rounds], self.unit[rounds]
+        return Polynomial(self.degree, centre, unit, self.plane.take(rounds))
 
     def replace(self, rounds: Any, centre: Any, unit: Any, plane: Planes) -> None:
         """Put other fits in the place of some rounds."""

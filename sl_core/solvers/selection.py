@@ -6,6 +6,7 @@ distances and, nearly, their values.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from sl_core.checks import Rows
 from sl_core.solvers.sieve import Rough
 
-type Keys = NDArray[np.uint32]
+type Keys = NDArray[np.unsignedinteger[Any]]
 type Selected = tuple[Rows, Rough, Rough]  # k places, a ceiling on them, a floor under the rest
 
 PEELED = 6  # up to this k, taking the least keys one at a time beats a partition
@@ -29,7 +30,7 @@ def select(S: Rough, k: int) -> Selected:
     keys &= 2**31 - 1 - last_bits
     keys |= np.arange(N, dtype=np.uint32)
     if k <= PEELED:
-        least = _peel(keys, k + 1)
+        least = peel(keys, k + 1)
     else:
         keys = np.ascontiguousarray(keys)
         keys.partition(k)
@@ -64,13 +65,13 @@ def count_layers(N: int, k: int) -> int:
     return math.isqrt(N // (k + 1)) if max(300, (k + 1) * (k + 10)) <= N else 1
 
 
-def _peel(keys: Keys, count: int) -> Keys:
+def peel(keys: Keys, count: int) -> Keys:
     """Return each query's least keys in order, as a column.
 
     Subtract the least key plus 1 from every key. The least cannot go below 0, and so wraps round
     to the top. That leaves the next one least.
     """
-    steps = np.empty((count, len(keys)), np.uint32)
+    steps = np.empty((count, len(keys)), keys.dtype)
     for step in steps[:-1]:
         keys.min(axis=1, out=step)
         step += 1

@@ -58,13 +58,14 @@ def tie_break(X: Floats, Q: Floats) -> float:
     """Return a step, perhaps 0, so that row n can have n steps added to its squared distance.
 
     If the squared distances are whole numbers, and small, they often tie. Adding a fraction that
-    rises with the row keeps their order, and settles the ties.
+    rises with the row keeps their order, and settles the ties. X may be a stack of data sets.
     """
+    N, X = X.shape[-2], X.reshape(-1, X.shape[-1])
     sample = X[:: len(X) // 16 + 1]
-    parts = (A[rows] for A in (sample, Q, X) for rows in row_blocks(len(A), A.shape[1]))
+    parts = (A[rows] for A in (sample, Q, X) for rows in row_blocks(len(A), A[:1].size))
     whole = ((part.clip(-(2**14), 2**14).round() == part).all() for part in parts)
     if next(whole) and sample.var(axis=0).sum() < 1000 and all(whole):
-        return 0.5 / len(X)
+        return 0.5 / N
     return 0
 
 

@@ -58,7 +58,7 @@ def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float]]:
 
 def _sharpened(W: Floats, equations: Tall, alpha: float) -> Floats:
     """Win back half the digits that W has lost. The columns of XWᵀ are well conditioned."""
-    gram = W @ equations.penalty(alpha, W.T)
+    gram = W @ equations.penalty(alpha, W.T[None])[0]
     for rows in row_blocks(equations.y.size, len(W), least=4096):
         gram += gram_of(_times_examples(W, equations, rows).T)
     return invert(gram[None], 0, np.ones(len(W)))[0][0] @ W

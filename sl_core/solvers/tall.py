@@ -23,11 +23,13 @@ class Tall(Equations):
         """
         wanted = USABLE if alpha else LEAST
         W, smallest = self.invert(alpha, wanted)
-        w, trusted = W.mT @ (W @ self.moment), smallest >= (LEAST if self.known else wanted)
+        w, trusted = W.mT @ (W @ self.moment), smallest >= wanted
+        if self.known:
+            trusted |= self.known.complete & (smallest >= LEAST)
         for _ in range(refinements(smallest[trusted])):
             w += W.mT @ (W @ self.downhill(w, alpha))
         if self.known:
-            self.known.settle(w[0, :, 0])
+            self.known.settle(w[..., 0])
         return w[..., 0], trusted
 
     def downhill(self, w: Floats, alpha: Floats | float) -> Floats:
@@ -64,9 +66,9 @@ class Tall(Equations):
         gradient = residuals.sum(axis=2, keepdims=True) * self.mean - residuals @ Z
         return gradient.mT, np.vecdot(residuals, residuals)
 
-    def _measure(self, null: Floats) -> tuple[Floats, float]:
-        N, (d, _) = self.y.size, null.shape
-        gradient = partial(self._gradient, null[None])
-        (products,), (left,) = sum_over_rows(gradient, self.X, np.broadcast_to(0.0, (1, N)), d)
-        noise = rounding(np.sqrt(self.gram[0].diagonal()), (self.origin + self.mean)[0, 0], N)
-        return -products, float(np.max(left / (noise**2 @ null**2))) ** 0.5
+    def _measure(self, null: Floats) -> tuple[Floats, Floats]:
+        (_, N, d), zeros = self.X.shape, np.broadcast_to(0.0, self.y.shape)
+        products, left = sum_over_rows(partial(self._gradient, null), self.X, zeros, d)
+        noise = rounding(np.sqrt(self.gram.diagonal(0, 1, 2)), (self.origin + self.mean)[:, 0], N)
+        ratios = left / np.vecmat(noise**2, null**2)
+        return -products, np.sqrt(ratios.max(axis=1, where=null.any(axis=1), initial=0))

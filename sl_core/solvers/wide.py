@@ -70,14 +70,15 @@ class Wide(Equations):
         self.squares = self.largest * (1 + self.share)
         self.full_rank = np.full(rounds, N - self.intercept)
 
-    def _measure(self, null: Floats) -> tuple[Floats, float]:
+    def _measure(self, null: Floats) -> tuple[Floats, Floats]:
         """Every column must obey the dependences, however small it is."""
         Z = measured_from(self.origin, self.X)
-        B, lengths = self._weights(Z, null), _column_lengths(Z)[0, :, 0]
-        left = np.sqrt(B[0] ** 2 @ (1 / np.vecdot(null.T, null.T)))
-        noise = rounding(lengths, (self.origin + self.mean)[0, 0], len(null))
-        products = self._fitted(Z, B)[0] + self.largest * (self.share @ null)
-        return products, float(np.max(left / noise, where=Z[0].any(axis=0), initial=0))
+        B, lengths = self._weights(Z, null), _column_lengths(Z)[..., 0]
+        squares = np.vecdot(null.mT, null.mT)  # 0 for padding, and otherwise at least 1
+        left = np.sqrt(np.matvec(B**2, 1 / np.maximum(squares, 1)))
+        noise = rounding(lengths, (self.origin + self.mean)[:, 0], null.shape[1])
+        products = self._fitted(Z, B) + self.largest[..., None] * (self.share @ null)
+        return products, np.max(left / noise, axis=1, where=Z.any(axis=1), initial=0)
 
 
 def _column_lengths(Z: Floats) -> Floats:

@@ -103,7 +103,7 @@ def test_a_small_penalty_does_not_hide_a_dependence_in_a_batch():
     rng = np.random.default_rng(0)
     X, y = rng.integers(-9, 9, (4, 12, 3)).astype(float), rng.normal(size=(4, 12))
     X[..., 2] = X[..., 0] + 3 * X[..., 1]
-    predictions = sl.Ridge(1e-7, False)._fit_many(X, y)(np.array([[1.0, 3, -1]]))
+    predictions = sl.Ridge(1e-7, False)._fit_many(X, y).predict(np.array([[1.0, 3, -1]]))
     assert_allclose(predictions, 0, atol=1e-13)
 
 

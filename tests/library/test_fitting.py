@@ -11,7 +11,7 @@ from sklearn import linear_model, preprocessing
 from sklearn.pipeline import make_pipeline
 
 import sl_core as sl
-from sl_core import fitting
+from sl_core import progress
 
 pytestmark = pytest.mark.filterwarnings("error::sl_core.UnreliableAverageWarning")
 
@@ -74,7 +74,7 @@ def test_a_bar_needs_a_terminal_and_a_long_run(monkeypatch, terminal, patience, 
 
     monkeypatch.setattr(sys, "stderr", Screen())
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
-    monkeypatch.setattr(fitting, "PATIENCE", patience)
+    monkeypatch.setattr(progress, "PATIENCE", patience)
     sl.bias_variance(LINE, SINE, 2, 1000, 0)
     assert ("/1000" in sys.stderr.getvalue()) == shown
 

@@ -161,7 +161,7 @@ def test_a_batch_equals_separate_fits(model, shape):
     X, y = rng.uniform(-1, 1, (8, *shape)), rng.normal(size=(8, shape[0]))
     X[1], X[2, 0], X[3, :, 0], X[4] = 0.3, X[2, -1], X[3, :, -1], X[4] + 50
     Q = rng.uniform(-1, 1, (70, shape[1]))
-    predict = model._fit_many(X, y)
+    predict = model._fit_many(X, y).predict
     for r in range(8):
         model.fit(X[r], y[r])
         assert_allclose(predict(Q)[r], model.predict(Q), rtol=1e-7, atol=1e-9)
@@ -250,5 +250,5 @@ def test_a_singular_round_leaves_the_others_alone(monkeypatch, d, raises):
     X, y, Q = rng.normal(size=(20, 90, d)), rng.normal(size=(20, 90)), rng.normal(size=(4, d))
     X[::2, :, 1] = X[::2, :, 0] - X[::2, :, 2]
     expected = [Q @ np.linalg.lstsq(X[r], y[r])[0] for r in range(20)]
-    predictions = sl.LinearRegression(fit_intercept=False)._fit_many(X, y)(Q)
+    predictions = sl.LinearRegression(fit_intercept=False)._fit_many(X, y).predict(Q)
     np.testing.assert_allclose(predictions, expected, atol=1e-12)

@@ -1,12 +1,15 @@
 """The rounds of an experiment, fitted as one batch, against the same fits made one at a time."""
 
+import warnings
+
 import numpy as np
 import pytest
 from awkward_points import KINDS
 
 import sl_core as sl
-from sl_core.fitting import Learner, Progress
-from sl_core.solvers import few_rows, many_penalties, many_searches
+from sl_core.fitting import Learner
+from sl_core.progress import Progress
+from sl_core.solvers import few_rows, least_squares, many_penalties, many_pla, many_searches
 
 ROUNDS = 12
 
@@ -20,7 +23,7 @@ def rounds(kind, N, d, M=90):
 
 def batched(model, X, y, Q):
     """Each round's predictions at Q, and then at its own rows."""
-    return np.hstack(Learner(model).fit_predict_many(X, y, [Q, X], None, Progress(len(y))))
+    return np.hstack(Learner(model).fit_many(X, y, None)(slice(None), [Q, X], Progress(len(y))))
 
 
 def one_by_one(model, X, y, Q):
@@ -141,3 +144,102 @@ def test_tied_polynomials_do_not_depend_on_the_other_rounds():
     X[0] += 0.5
     model = sl.PolynomialRegression(7)
     assert batched(model, X, y, X[0]) == pytest.approx(one_by_one(model, X, y, X[0]))
+
+
+def test_polynomials_of_which_only_most_share_a_frame():
+    X, y, Q = rounds("plain", 25, 2)
+    X[[0, 5]] /= 1000
+    model = sl.PolynomialRegression(3)
+    assert model._fit_many(X, y)._in_common_frame().sum() == ROUNDS - 2
+    np.testing.assert_allclose(batched(model, X, y, Q), one_by_one(model, X, y, Q), rtol=1e-9)
+
+
+@pytest.mark.parametrize("alpha", [0, 1e-9])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("N", [10, 40])
+def test_rounds_with_dependences_of_their_own(monkeypatch, alpha, intercept, N):
+    """Some categories are rare, a row comes twice, and the columns differ in size."""
+    rng = np.random.default_rng(N)
+    hot = np.eye(4)[rng.choice(4, (ROUNDS, N, 3), p=[0.6, 0.3, 0.07, 0.03])].reshape(ROUNDS, N, 12)
+    X = np.dstack([hot, hot[..., :1], rng.normal(size=(ROUNDS, N, 2))]) * 2.0 ** (np.arange(15) % 4)
+    X[:, 1], y, Q = X[:, 0], rng.normal(size=(ROUNDS, N)), rng.normal(size=(20, 15))
+    model = sl.Ridge(alpha, intercept)
+    with monkeypatch.context() as patch:
+        patch.delattr(least_squares, "orthogonal_fit")
+        found = model._fit_many(X, y)
+    monkeypatch.setattr("sl_core.solvers.normal_equations.dependences", lambda *_: None)
+    expected = model._fit_many(X, y)
+    np.testing.assert_allclose(found.predict(Q), expected.predict(Q), rtol=0, atol=1e-10)
+    np.testing.assert_equal(found.rank, expected.rank)
+
+
+def test_a_near_dependence_in_one_round_is_not_taken_for_the_others_true_ones():
+    X, y, _ = rounds("plain", 30, 3)
+    X[..., 2] = X[..., 1]
+    X[3, :, 2] += 1e-9 * y[3]
+    fits = sl.LinearRegression()._fit_many(X, y)
+    assert fits.rank.tolist() == [2] * 3 + [3] + [2] * (ROUNDS - 4)
+    np.testing.assert_allclose(fits.predict(X)[3], y[3], atol=1e-5)
+
+
+PERCEPTRONS = [
+    sl.Perceptron(max_updates=300),
+    sl.Perceptron(max_updates=3),
+    sl.Perceptron("random", 300, random_state=4),
+    sl.Pocket(300, random_state=4),
+    sl.Pocket(1, random_state=4),
+]
+
+
+def with_warnings(function, *args):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        return function(*args), {(w.category, str(w.message)) for w in caught}
+
+
+@pytest.mark.parametrize("model", PERCEPTRONS, ids=repr)
+@pytest.mark.parametrize("kind", ["plain", "ties", "bits", "offset", "mixed units", "outliers"])
+@pytest.mark.parametrize(("N", "d", "noise"), [(2, 1, 0), (9, 2, 0), (9, 2, 3), (6, 9, 0)])
+@pytest.mark.parametrize("few", [0, 5])
+def test_perceptrons(monkeypatch, model, kind, N, d, noise, few):
+    monkeypatch.setattr(many_pla, "FEW", few)
+    X, chance, Q = rounds(kind, N, d)
+    y = np.where(X[..., 0] + noise * chance > np.median(X[..., 0]), "yes", "no")
+    y[0], y[1] = "yes", "no"
+    expected = with_warnings(one_by_one, model, X[2:], y[2:], Q)
+    monkeypatch.delattr(Learner, "fit_predict")
+    predictions, warned = with_warnings(batched, model, X, y, Q)
+    mixed = (y != y[:, :1]).any(axis=1)
+    np.testing.assert_equal(predictions[2:], expected[0])
+    assert (predictions[~mixed] == y[~mixed, :1]).all()
+    assert warned == with_warnings(one_by_one, model, X[mixed], y[mixed], Q)[1]
+
+
+def alone(model):
+    """The same model as someone else's, whose rounds are fitted one at a time."""
+    kind = type(model)
+    return type("Theirs", (kind,), {"predict": lambda m, X: kind.predict(m, X)})(
+        **model.get_params()
+    )
+
+
+@pytest.mark.parametrize(
+    "model", [sl.Perceptron("random"), sl.Pocket(150), sl.Perceptron()], ids=repr
+)
+def test_each_round_gets_the_seed_that_it_would_alone(model):
+    oracle = sl.ClassificationOracle(lambda X: X[:, 0] > X[:, 1], inputs=sl.Uniform(2))
+    ours, theirs = (sl.learning_curve(m, oracle, [3, 12], 150, 0) for m in (model, alone(model)))
+    np.testing.assert_equal(ours.e_out.values, theirs.e_out.values)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_perceptrons_on_inputs_whose_squares_are_out_of_range(unit):
+    X, _, Q = rounds("plain", 8, 2)
+    model, y = sl.Pocket(50, 0), np.sign(X[..., 0])
+    X, Q = unit * X, unit * Q
+    np.testing.assert_equal(batched(model, X, y, Q), one_by_one(model, X, y, Q))
+
+
+def test_a_third_class_is_refused_in_an_experiment():
+    X, y = np.arange(30.0)[:, None], np.arange(30) % 3
+    with pytest.raises(ValueError, match="Only binary"):
+        sl.learning_curve(sl.Pocket(), (X, y), [20], 20)

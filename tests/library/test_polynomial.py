@@ -68,7 +68,8 @@ def test_a_penalty_far_from_zero(starts, degree, alpha):
     model = sl.PolynomialRegression(degree, alpha).fit(X, y)
     assert_allclose(model.predict(X), (b + Z @ w).astype(float), atol=1e-12)
     assert_allclose(
-        model._fit_many(np.stack([X, X]) * 1.0, np.stack([y, -y]))(X * 1.0)[1], -model.predict(X)
+        model._fit_many(np.stack([X, X]) * 1.0, np.stack([y, -y])).predict(X * 1.0)[1],
+        -model.predict(X),
     )
     assert_allclose(model.coef_, w.astype(float), atol=1e-9 * float(abs(w).max()))
     assert_allclose(model.intercept_, float(b), rtol=1e-9)

@@ -1,0 +1,58 @@
+"""Neighbours in many samples of one data set, against a separate fit to each sample."""
+
+import numpy as np
+import pytest
+from awkward_points import KINDS
+
+import sl_core as sl
+from sl_core.solvers import neighbour_lists
+from sl_core.solvers.neighbour_lists import NeighbourLists
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("N", "d", "n", "k", "length"),
+    [
+        (3, 1, 2, 1, 3),
+        (60, 2, 16, 4, 60),
+        (60, 2, 17, 4, 12),  # many lists run out
+        (90, 9, 60, 2, 9),
+        (300, 3, 200, 3, 255),  # the largest keys of 16 bits
+        (300, 3, 200, 3, 256),
+    ],
+)
+def test_lists_give_the_predictions_of_separate_fits(
+    threads, monkeypatch, kind, N, d, n, k, length
+):
+    monkeypatch.setattr(neighbour_lists, "TILE", 2**13)
+    rng = np.random.default_rng(N)
+    X, y = KINDS[kind](rng.normal(size=(N, d))), rng.normal(size=N)
+    samples, lists = rng.random((5, N)).argsort()[:, :n], NeighbourLists(X, n, k, length)
+
+    def both(model, y):
+        separate = [model.fit(X[rows], y[rows]).predict(X) for rows in samples]
+        return lists.predict(model._rule(y), samples), np.array(separate)
+
+    np.testing.assert_allclose(*both(sl.KNeighborsRegressor(k), y), atol=1e-14)
+    np.testing.assert_equal(*both(sl.KNeighborsClassifier(k), rng.choice(["c", "a", "b"], N)))
+
+
+@pytest.mark.parametrize("model", [sl.KNeighborsRegressor(), sl.KNeighborsClassifier(4)], ids=repr)
+def test_a_learning_curve_is_the_same_with_lists_and_without(monkeypatch, model):
+    table = sl.datasets.auto_mpg()
+    data = table.matrix("cylinders", "horsepower", "weight"), table["mpg"] // 10
+    with monkeypatch.context() as patch:
+        patch.delattr(sl.neighbours, "Searches")
+        listed = sl.learning_curve(model, data, [150, 390], 200, 0)
+    monkeypatch.setattr(sl.neighbours, "neighbour_lists", lambda *_: None)
+    searched = sl.learning_curve(model, data, [150, 390], 200, 0)
+    np.testing.assert_allclose(listed.e_in.values, searched.e_in.values)
+    np.testing.assert_allclose(listed.e_out.values, searched.e_out.values)
+
+
+def test_lists_grow_past_a_run_of_ties():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 20))
+    plain = neighbour_lists.neighbour_lists(X, 400, 5, 1000)
+    X[:50] = X[0]
+    assert len(plain.rows) < 50 < len(neighbour_lists.neighbour_lists(X, 400, 5, 1000).rows)
