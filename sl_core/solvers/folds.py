@@ -22,14 +22,16 @@ type Table = Callable[[Rows], Floats]  # picks rows of A = [1, X, y], as A[rows]
 def fold_errors(X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bool) -> Floats:
     """Return each fold's mean squared error, or NaN."""
     sizes, (N, d) = np.bincount(fold_of), X.shape
-    if d < N and (d >= N - sizes.max() or len(sizes) * d * d > max(X.size, CHUNK)):
+    few_rows = d >= N - sizes.max()  # in a training set
+    wide = d >= N or (few_rows and alpha > 0)
+    if not wide and (few_rows or len(sizes) * d * d > max(X.size, CHUNK)):
         return np.full(len(sizes), np.nan)
     origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
     y = y - y.mean() if intercept else y
     real = np.arange(sizes.max()) < sizes[:, None]
     folds = np.full(real.shape, -1)  # the rows of each fold. A short one is filled up with −1
     folds[real] = fold_of.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
-    if d >= N:
+    if wide:
         return _wide(Wide(X[None], y[None], intercept, origin), folds, alpha) / sizes
 
     def table(rows: Rows) -> Floats:
@@ -52,15 +54,24 @@ def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats:
     Apart from the intercept's direction, M is a multiple of (XXᵀ + αI)⁻¹.
     """
     (W,), (smallest,) = equations.invert(alpha)
-    if not smallest >= SAFE:
+    if not smallest >= LEAST:
         return np.full(len(folds), np.nan)
-    W = W / np.abs(W).max()
-    W -= W @ equations.share.T  # takes out the intercept's direction
-    errors, z = [], W @ equations.y[0]
-    for rows in folds:
-        V = W[:, rows[rows >= 0]]  # M = WᵀW
-        errors.append(np.sum(np.linalg.solve(V.T @ V, V.T @ z) ** 2))
-    return np.where(np.isfinite(errors), errors, np.nan)
+
+    def errors_from(W: Floats) -> Floats:
+        W = W / np.abs(W).max()
+        W -= W @ equations.share.T  # takes out the intercept's direction
+        V = W.T[folds]  # M = WᵀW
+        V[folds < 0] = 0
+        B, own = invert(V @ V.mT, 1.0 * (folds < 0), np.vecdot(V, V))
+        residuals = _times_inverse(B, V @ (W @ equations.y[0]))
+        errors = np.vecdot(residuals, residuals)
+        sure = own >= max(SAFE, LEAST / 100 / smallest)  # the two inverses' losses multiply
+        return np.where(sure & np.isfinite(errors), errors, np.nan)
+
+    errors = errors_from(W)
+    if smallest >= SAFE or np.isnan(errors).all():
+        return errors
+    return errors_from(equations.sharpened(W, alpha))
 
 
 def _tall(parts: Floats, again: Callable[[Rows, Floats], Floats], penalty: Floats) -> Floats:

@@ -17,6 +17,12 @@ def orthogonal_fit(
     X: Floats, y: Floats, alpha: float, intercept: bool, origin: Floats
 ) -> tuple[Floats, Floats, Rows]:
     """Return the weights, the mean of X − origin, and the rank. With an intercept, centre y."""
+    used = X.any(axis=(0, 1))  # most products of one-hot columns are all zeros
+    if 0 < used.mean() < 0.9:
+        *parts, rank = orthogonal_fit(X[..., used], y, alpha, intercept, origin[..., used])
+        whole = np.zeros((2, len(X), len(used)))
+        whole[..., used] = parts
+        return whole[0], whole[1], rank
     N = X.shape[1]
     centre = X.mean(axis=1, keepdims=True, dtype=np.float64) if intercept else origin
     T = compress(X, y, centre, intercept)

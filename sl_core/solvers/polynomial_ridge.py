@@ -37,9 +37,12 @@ def _far_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial | 
     Weights w on the plain powers are weights Pw on those of u, the moved x. Write P = LQᵀ. Then
     Qᵀw has the same norm as w, and it weights features that L makes from the powers of u.
     """
-    centre, unit = frame(np.asfortranarray(X.reshape(-1, X.shape[2])))
+    table = np.asfortranarray(X.reshape(-1, X.shape[2]))
+    centre, unit = frame(table)
     if not _is_far(centre, unit, degree):
         return None
+    one_hot = ((table == 0) | (table == 1)).all(axis=0)  # unmoved, their products stay plain
+    centre[:, one_hot], unit[:, one_hot] = 0, 1
     P = expansions(degree, centre[0], unit[0])
     if not np.abs(P).max() < 1e300:
         return None

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sl_core.blocks import gram_of, measured_from
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, USABLE, refinements
-from sl_core.solvers.gram_schmidt import rounding
+from sl_core.solvers.gram_schmidt import EPSILON, rounding
 from sl_core.solvers.normal_equations import Equations
 from sl_core.solvers.passes import sum_over_rows
 
@@ -26,6 +26,8 @@ class Tall(Equations):
         w, trusted = W.mT @ (W @ self.moment), smallest >= wanted
         if self.known:
             trusted |= self.known.complete & (smallest >= LEAST)
+        elif len(W) == 1 and LEAST <= smallest[0] < wanted:
+            trusted[0] = self._steady(W[0], w[0, :, 0])
         for _ in range(refinements(smallest[trusted])):
             w += W.mT @ (W @ self.downhill(w, alpha))
         if self.known:
@@ -36,6 +38,17 @@ class Tall(Equations):
         """Return Xᵀy − (XᵀX + αI)w from the data, for each column of w."""
         gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, max(w.shape[1:]))
         return gradient - self.penalty(alpha, w)
+
+    def _steady(self, W: Floats, w: Floats) -> bool:
+        """Say whether refinement leaves about eleven digits, even along a hidden dependence.
+
+        It cannot mend the rounding in Xᵀ times the residuals, which the inverse then magnifies.
+        That must be small beside the weights, and beside the columns' parts in a prediction.
+        """
+        (y,), lengths = self.y, np.sqrt(self.squares[0])
+        residual = np.sqrt(abs(y @ y - w @ self.moment[0, :, 0]) / len(y))  # at least the typical
+        errors = EPSILON * residual * np.linalg.norm(W.T @ W * lengths, axis=1)
+        return all((errors * s).max() < 1e-11 * np.abs(w * s).max() for s in (1, lengths))
 
     def _form(self) -> None:
         X, (_, N, d) = self.X, self.X.shape

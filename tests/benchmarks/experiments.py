@@ -93,6 +93,38 @@ def simulations():
         )
 
 
+def side(X):
+    return np.where(X[:, 0] + X[:, 1] / 3 > 0, 1, -1)
+
+
+def looped_perceptrons(sizes):
+    """Return each round's E_out. The peer cannot stop on converging, so it makes 100 passes."""
+    rng, errors = np.random.default_rng(0), np.empty((len(sizes), LOOPED))
+    peer, Q = (
+        linear_model.Perceptron(shuffle=False, tol=None, max_iter=100),
+        rng.uniform(-1, 1, (1000, 2)),
+    )
+    truth = side(Q)
+    for i, r in np.ndindex(errors.shape):
+        X = rng.uniform(-1, 1, (sizes[i], 2))
+        peer.fit(X, side(X)).predict(X)
+        errors[i, r] = np.mean(peer.predict(Q) != truth)
+    return errors
+
+
+def perceptrons():
+    oracle, sizes = sl.ClassificationOracle(side, inputs=sl.Uniform(2)), [20, 40]
+    return Pair(
+        "`learning_curve`, PLA, 20 and 40 × 2",
+        partial(sl.learning_curve, sl.Perceptron(), oracle, sizes, ROUNDS, 0),
+        partial(looped_perceptrons, sizes),
+        target=100,
+        agree=lambda curve, errors: within_chance(curve.e_out.mean, errors, 1),
+        share=LOOPED / ROUNDS,
+        floor=partial(draw, 2, sizes),
+    )
+
+
 def validations():
     models = {
         "least squares": (sl.LinearRegression(), linear_model.LinearRegression(), linear),
@@ -136,5 +168,6 @@ def validations():
 
 
 def report():
-    compare(f"Experiments of {ROUNDS:,} rounds (target 100×)", simulations(), "Drawing alone")
+    title = f"Experiments of {ROUNDS:,} rounds (target 100×)"
+    compare(title, [*simulations(), perceptrons()], "Drawing alone")
     compare("Cross-validation (target 5×)", validations())

@@ -99,6 +99,32 @@ def test_refinement_goes_on_for_as_long_as_it_must(fast_paths_only, seed):
     assert_exact(X, X @ np.linalg.svd(X)[2][-1], 0, 1e-10, intercept=False)
 
 
+def test_a_penalised_quartic_on_raw_data_needs_only_refinement(fast_paths_only):
+    cars = sl.datasets.auto_mpg()
+    X = cars.matrix("horsepower", "year", "origin")
+    assert_exact(sl.PolynomialFeatures(4).fit_transform(X)[:, 1:], cars["mpg"], 1, 1e-11)
+
+
+@seeds
+def test_a_small_penalty_does_not_hide_a_dependence_that_is_in_doubt(monkeypatch, seed):
+    monkeypatch.setattr(normal_equations, "dependences", lambda *_: None)
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-9, 9, (12, 3)).astype(float)
+    X[:, 2] = X[:, 0] + 3 * X[:, 1]
+    assert_exact(X, rng.normal(size=12), 1e-7, 1e-13)
+
+
+def test_the_method_itself_skips_columns_of_zeros(monkeypatch):
+    widths, factorise = [], orthogonal.factorise
+    monkeypatch.setattr(normal_equations, "dependences", lambda *_: None)
+    monkeypatch.setattr(
+        orthogonal, "factorise", lambda T, *rest: widths.append(T.shape[2]) or factorise(T, *rest)
+    )
+    X = sl.PolynomialFeatures().fit_transform(np.eye(5)[np.arange(30) % 5])[:, 1:]
+    assert_exact(X, np.random.default_rng(0).normal(size=30), 0, 1e-13)
+    assert widths == [10]
+
+
 def test_a_small_penalty_does_not_hide_a_dependence_in_a_batch():
     rng = np.random.default_rng(0)
     X, y = rng.integers(-9, 9, (4, 12, 3)).astype(float), rng.normal(size=(4, 12))

@@ -75,6 +75,17 @@ def test_a_penalty_far_from_zero(starts, degree, alpha):
     assert_allclose(model.intercept_, float(b), rtol=1e-9)
 
 
+@pytest.mark.parametrize(("alpha", "tolerance"), [(1e-4, 1e-7), (1, 1e-9)])
+def test_a_penalty_on_years_and_categories(alpha, tolerance):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.integers(2000, 2010, 30), np.eye(3, dtype=int)[np.arange(30) % 3]])
+    y, Z = rng.normal(size=30), sl.PolynomialFeatures(3).fit_transform(X)[:, 1:]
+    b, w = exact_ridge(Z, y, alpha)
+    model = sl.PolynomialRegression(3, alpha).fit(X, y)
+    assert_allclose(model.predict(X), (b + fractions(Z.tolist()) @ w).astype(float), atol=1e-10)
+    assert_allclose(model.coef_, w.astype(float), atol=tolerance * float(abs(w).max()))
+
+
 def test_a_polynomial_through_points_of_very_different_sizes():
     X, y = 10.0 ** np.arange(5)[:, None], [1, -1, 2, 0, 3]
     assert_allclose(sl.PolynomialRegression(4).fit(X, y).predict(X), y, atol=1e-6)

@@ -154,6 +154,22 @@ def test_ordinary_data_need_only_one_pass(monkeypatch, shape):
     np.testing.assert_allclose(sl.cross_val_error(sl.Ridge(), *data, 5, 0), expected)
 
 
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("folds", [4, 22])
+@pytest.mark.parametrize(("d", "smoothing"), [(60, 2), (21, 0)], ids=["curves", "nearly square"])
+def test_few_rows_need_no_separate_fits(monkeypatch, d, smoothing, folds, intercept):
+    rng = np.random.default_rng(0)
+    X, y = (
+        rng.normal(size=(22, d)) @ np.linalg.matrix_power(np.tri(d), smoothing),
+        rng.normal(size=22),
+    )
+    X[:, 0] += 3000 * smoothing * X[:, 1] / X[:, 1].std()
+    expected = sl.cross_val_error(Refitted(1, intercept), X, y, folds, 0)
+    monkeypatch.setattr(sl.Ridge, "fit", None)
+    errors = sl.cross_val_error(sl.Ridge(1, intercept), X, y, folds, 0)
+    np.testing.assert_allclose(errors, expected, rtol=0, atol=2e-11 * expected.mean())
+
+
 def test_each_row_is_tested_once_by_a_model_that_has_not_seen_it():
     seen = []
 
