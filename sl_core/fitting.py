@@ -67,7 +67,8 @@ class Learner:
         """Fit to each data set (X[r], y[r]), and return the function that predicts for some rounds.
 
         A table of queries serves all those rounds; a stack of tables gives each its own. Most of
-        our models make the same fits as one batch. Others are fitted when asked, so ask only once.
+        our models make the same fits, up to rounding, as one batch. Others are fitted when asked,
+        so ask only once.
         """
         fits = self._batch(X, y, rng)
 

@@ -18,7 +18,10 @@ class PolynomialRegression(Regressor):
     the terms are those of `PolynomialFeatures`, whose limits apply. So this is `Ridge` on those
     features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
     `predict` keeps digits that a sum over `coef_` would lose. With $\alpha > 0$, $x$ is moved only
-    if it is far from 0 for its range, as years are, and there are at most 2,000 terms.
+    if it is far from 0 for its range, as years are, and there are at most 2,000 terms. Beside
+    such an input, dependent columns cost digits in `coef_`, and at a query that breaks their
+    dependence, as a new category does. With years and one-hot columns, those predictions keep
+    about seven digits at degree 3 and none at degree 5, so standardise X first.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the

@@ -23,7 +23,7 @@ def fold_errors(X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bo
     """Return each fold's mean squared error, or NaN."""
     sizes, (N, d) = np.bincount(fold_of), X.shape
     few_rows = d >= N - sizes.max()  # in a training set
-    wide = d >= N or (few_rows and alpha > 0)
+    wide = d >= N or (few_rows and alpha > 0 and len(sizes) > 3)
     if not wide and (few_rows or len(sizes) * d * d > max(X.size, CHUNK)):
         return np.full(len(sizes), np.nan)
     origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
@@ -54,24 +54,16 @@ def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats:
     Apart from the intercept's direction, M is a multiple of (XXᵀ + αI)⁻¹.
     """
     (W,), (smallest,) = equations.invert(alpha)
-    if not smallest >= LEAST:
+    if not smallest >= SAFE:
         return np.full(len(folds), np.nan)
-
-    def errors_from(W: Floats) -> Floats:
-        W = W / np.abs(W).max()
-        W -= W @ equations.share.T  # takes out the intercept's direction
-        V = W.T[folds]  # M = WᵀW
-        V[folds < 0] = 0
-        B, own = invert(V @ V.mT, 1.0 * (folds < 0), np.vecdot(V, V))
-        residuals = _times_inverse(B, V @ (W @ equations.y[0]))
-        errors = np.vecdot(residuals, residuals)
-        sure = own >= max(SAFE, LEAST / 100 / smallest)  # the two inverses' losses multiply
-        return np.where(sure & np.isfinite(errors), errors, np.nan)
-
-    errors = errors_from(W)
-    if smallest >= SAFE or np.isnan(errors).all():
-        return errors
-    return errors_from(equations.sharpened(W, alpha))
+    W = W / np.abs(W).max()
+    W -= W @ equations.share.T  # takes out the intercept's direction
+    V = W.T[folds]  # M = WᵀW
+    V[folds < 0] = 0
+    B, own = invert(V @ V.mT, 1.0 * (folds < 0), np.vecdot(V, V))
+    residuals = _times_inverse(B, V @ (W @ equations.y[0]))
+    errors = np.vecdot(residuals, residuals)
+    return np.where((own >= SAFE) & np.isfinite(errors), errors, np.nan)
 
 
 def _tall(parts: Floats, again: Callable[[Rows, Floats], Floats], penalty: Floats) -> Floats:

@@ -38,14 +38,19 @@ def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes | None:
 
 @np.errstate(all="ignore")
 def _choices(X: Floats, y: Floats, alphas: Floats) -> Rows:
-    """Return the index of each round's best α, or −1 if rounding may have changed it."""
+    """Return the index of each round's best α, or −1 if rounding may have changed it.
+
+    Rounding adds some E to the Gram matrix, which changes its inverse G by about GEG. So it changes
+    XGXᵀ, or the wide form's I − H, by at most `blur`. That moves each 1 − Hₙₙ by up to `blur`, and
+    the residuals by up to `blur` × ‖y‖. Dividing by the least 1 − Hₙₙ gives the doubt in an error.
+    """
     equations = LeastSquares(X, y).equations
     values, V = np.linalg.eigh(equations.gram)
     F = 1 / (values[:, None] + alphas[:, None])  # by round, α and direction
-    noise = 8 * EPSILON * equations.squares.sum(axis=1, keepdims=True)  # in the Gram matrix
+    noise = 8 * EPSILON * equations.squares.sum(axis=1, keepdims=True)  # the size of E
     if isinstance(equations, Tall):
         residuals, slack = _tall(equations, V, F)
-        blur = noise * np.matvec(F**2, np.abs(values) + noise)  # what that does to H
+        blur = noise * np.matvec(F**2, np.abs(values) + noise)
     else:
         residuals, slack = _wide(equations, V, F)
         blur = noise * np.abs(F).max(axis=2)

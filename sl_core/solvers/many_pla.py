@@ -1,6 +1,7 @@
 """PLA in all the rounds of an experiment at once, one update to a round in each step.
 
 X has shape (rounds, N, d), y = ±1 has shape (rounds, N), and w has a row for each round.
+The updates are those of `pla.py`, whose own fast paths may round a score of 0 to the other side.
 """
 
 from collections import deque
@@ -38,7 +39,7 @@ class Halfspaces(NamedTuple):
     def predict(self, X: Floats) -> Labels:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
         w = np.ldexp(self.w, -np.frexp(np.abs(self.w).max(axis=1, keepdims=True))[1])
-        positive = np.vecmat(w[:, 1:], np.ascontiguousarray(X.mT)) > -w[:, :1]
+        positive = np.matvec(X, w[:, 1:]) > -w[:, :1]
         return self.classes.take(positive.view(np.uint8))
 
     def take(self, rounds: Any) -> Halfspaces:
@@ -94,18 +95,17 @@ def _steps(
 
     The rounds that have converged are dropped only now and then, since that copies the others.
     """
-    N, rounds = X.shape[1], np.arange(len(X))
-    A = np.concatenate([y[:, None], y[:, None] * X.mT], axis=1)  # columns y(1, x)
+    N, rounds, A = X.shape[1], np.arange(len(X)), y[..., None] * X
     last, wrong = np.full(len(X), -1), _listed(np.zeros(y.shape))
     while (going := (wrong.start < wrong.stop).nonzero()[0]).size:
         own = Mistakes(wrong.rows, wrong.start[going], wrong.stop[going])
         last[going] = n = pick(rounds[going], going * N + last[going], own) - going * N
-        w[rounds[going]] += A[going, :, n]
+        w[rounds[going]] += np.column_stack([y[going, n], A[going, n]])
         if 4 * len(going) < 3 * len(rounds):
-            rounds, A, last = rounds[going], A[going], last[going]
+            rounds, A, y, last = rounds[going], A[going], y[going], last[going]
         v = w.take(rounds, axis=0)
-        margins = np.vecmat(v[:, 1:], A[:, 1:])
-        margins += A[:, 0] * v[:, :1]
+        margins = np.matvec(A, v[:, 1:])
+        margins += y * v[:, :1]
         wrong = _listed(margins)
         yield rounds, margins, wrong.start < wrong.stop
 

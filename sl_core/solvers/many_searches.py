@@ -16,7 +16,7 @@ from sl_core.checks import Floats, Labels, Rows
 from sl_core.cores import map_products
 from sl_core.solvers.few_rows import Selection, beats_tree, few
 from sl_core.solvers.runs import runs, well_apart
-from sl_core.solvers.search import Search, nearest, tree_pays
+from sl_core.solvers.search import Search, nearest, repetitive, tree_pays
 from sl_core.solvers.shortlists import tie_break
 from sl_core.solvers.votes import Decide, by_distance
 
@@ -74,7 +74,8 @@ def _choose(X: Floats, Q: Floats, k: int) -> Find:
     """Return a fast path, unless in a trial it leaves the plain method too much to do."""
     _, N, d = X.shape
     on_a_line = d == 1 and N * k <= BLOCK // 2 and well_apart(X)
-    if on_a_line or (few(N, d, k) and (beats_tree(N, k) or not tree_pays(X[0]))):
+    selects = few(N, d, k) and (beats_tree(N, k) or not tree_pays(X[0])) and not repetitive(X[0])
+    if on_a_line or selects:
         find, table = runs if on_a_line else _selected, Q[0] if Q.ndim == 3 else Q
         _, which = find(X[:1], table[:: len(table) // 200 + 1], k)
         steps = np.mean(which < 0) * N * (d + 8)  # to measure and sort, for the average query

@@ -25,66 +25,72 @@ TILE = 2**20  # the number of keys to work on at once
 def neighbour_lists(X: Floats, n: int, k: int, rounds: int) -> NeighbourLists | None:
     """Return lists that seldom run out in samples of n rows, or None if they would not pay."""
     N, d = X.shape
-    if k >= n or rounds * n < 4 * N or (d == 1 and n <= 2000 and well_apart(X[None])):
+    if (
+        k >= n
+        or rounds * n < 10 * N
+        or rounds < 40
+        or (d == 1 and n <= 2000 and well_apart(X[None]))
+    ):
         return None
     # Costs for one row in one round, in about nanoseconds.
-    entry = 0.2 + 0.1 * k + (100 + 4 * d) / rounds
+    entry = 0.2 + 0.1 * k + (250 + 4 * d) / rounds
     search = 20 * k + (min(2 * n, 600) if tree_pays(X) else min(n, 20 * n**0.5) * (3 + d / 20))
     length = min(N, math.ceil((k + 3.5 * k**0.5 + 3) * N / n))
-    while length * entry < search and N * length <= MOST:
-        lists = NeighbourLists(X, n, k, length)
-        if lists.share_in_doubt() * n * (d + 8) <= length * entry:
-            return lists
+    while 1.5 * length * entry < search and N * length <= MOST:
+        trial = NeighbourLists(X, X[:: N // 128 + 1], n, k, length)
+        if trial.share_in_doubt() * n * (d + 8) <= length * entry:
+            return NeighbourLists(X, X, n, k, length)
         length = min(N, 4 * length)  # long runs of ties need longer lists
     return None
 
 
 class NeighbourLists:
-    """Each row's nearest rows as a column, and a rank for each that equal distances share.
+    """For each row of Q, its nearest rows of X as a column, and their ranks, which ties share.
 
     A rank, with a row's place in a sample as its last bits, makes a key. The least keys belong to
     the nearest rows, and of equal distances to the earlier in the sample.
     """
 
-    def __init__(self, X: Floats, n: int, k: int, length: int) -> None:
-        self.X, self.n, self.k, self.places = X, n, k, 2 ** (n - 1).bit_length()
+    def __init__(self, X: Floats, Q: Floats, n: int, k: int, length: int) -> None:
+        self.X, self.Q, self.n, self.k, self.places = X, Q, n, k, 2 ** (n - 1).bit_length()
         key = np.uint16 if length * self.places < 2**16 else np.uint32  # `MOST` keeps keys in range
-        self.rows = np.empty((length, len(X)), np.int32)
-        self.ranks = np.zeros((length, len(X)), key)
+        self.rows = np.empty((length, len(Q)), np.int32)
+        self.ranks = np.zeros((length, len(Q)), key)
         search = Search(*copy_and_squares(X), length)
-        for some in blocks(len(X), 2 * BLOCK // length):
-            self.rows[:, some] = search.neighbours(X[some]).T
+        for some in blocks(len(Q), 2 * BLOCK // length):
+            self.rows[:, some] = search.neighbours(Q[some]).T
 
         def arrange(some: slice) -> None:
-            distances, rows = nearest(search.X, X[some], self.rows[:, some].T, length)
+            distances, rows = nearest(search.X, Q[some], self.rows[:, some].T, length)
             self.rows[:, some] = rows.T
             self.ranks[1:, some] = (distances[:, 1:] > distances[:, :-1]).cumsum(axis=1).T
 
-        side_by_side(arrange, blocks(len(X), BLOCK // 4 // length))
+        side_by_side(arrange, blocks(len(Q), BLOCK // 4 // length))
         self.ranks *= self.places
         # A row that is not on a list may tie with its last, so only a lower rank is sure.
-        self.limits = self.ranks[-1] + self.places * (length == len(X)) * key(1)
+        self.limits = self.ranks[-1] if length < len(X) else self.ranks[-1] + self.places
 
     def predict(self, decide: Decide, samples: Rows) -> NDArray[Any]:
-        """Take the rows of each round's sample, and return predictions of shape (rounds, N)."""
+        """Take the rows of each round's sample, and return predictions of shape (rounds, M)."""
         place_of = self._places(samples)
 
         def solve(queries: slice) -> NDArray[Any]:
             rows, sure = self._first(samples, place_of, queries)
             doubtful, rounds = np.nonzero(~sure)
             for i in blocks(len(rounds), BLOCK // self.n):
-                Q, candidates = self.X[queries][doubtful[i]], samples[rounds[i]]
+                Q, candidates = self.Q[queries][doubtful[i]], samples[rounds[i]]
                 rows[:, doubtful[i], rounds[i]] = nearest(self.X, Q, candidates, self.k)[1].T
             which = np.arange(sure.size).reshape(sure.shape).T
             return decide(rows.reshape(self.k, -1).T, which, lambda panels, _: panels)
 
         size = TILE // (len(samples) * (len(self.rows) + 16 * self.k))
-        return np.hstack(side_by_side(solve, blocks(len(self.X), size)))
+        return np.hstack(side_by_side(solve, blocks(len(self.Q), size)))
 
     def share_in_doubt(self) -> float:
         """Return the share of the lists that run out, in a trial."""
-        sample = np.random.default_rng(0).permutation(len(self.X))[None, : self.n]
-        return float(np.mean(~self._first(sample, self._places(sample), slice(None))[1]))
+        rng = np.random.default_rng(0)
+        samples = np.array([rng.choice(len(self.X), self.n, replace=False) for _ in range(4)])
+        return float(np.mean(~self._first(samples, self._places(samples), slice(None))[1]))
 
     def _places(self, samples: Rows) -> NDArray[Any]:
         """Return each row's place in each sample. If it is not there, every bit is 1."""

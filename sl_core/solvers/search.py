@@ -44,6 +44,8 @@ def lengths(V: Floats) -> Floats:
 
 def repetitive(X: Floats) -> bool:
     """Say whether a sample holds many copies of rows. One column usually shows that it does not."""
+    if len(X) <= FEW_ROWS:  # then they would cost little
+        return False
     sample = X[::32]
     views = sample[:, 0].tolist(), map(bytes, sample)
     return all(len(set(view)) < 0.8 * len(sample) for view in views)
@@ -77,7 +79,7 @@ class Search:
 
     def __init__(self, X: Floats, squares: Floats, k: int) -> None:
         self.X, self.squares, self.k = X, squares, k
-        self.kept = first_copies(self.X, k) if len(X) > FEW_ROWS and repetitive(self.X) else None
+        self.kept = first_copies(self.X, k) if repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
         self.tree = Tree(self.pool) if tree_pays(self.pool) else None
 

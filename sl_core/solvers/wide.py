@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from
 from sl_core.checks import Floats
-from sl_core.solvers.cholesky import LEAST, USABLE, invert, refinements
+from sl_core.solvers.cholesky import LEAST, USABLE, refinements
 from sl_core.solvers.gram_schmidt import EPSILON, rounding
 from sl_core.solvers.normal_equations import Equations
 
@@ -36,12 +36,6 @@ class Wide(Equations):
         if np.count_nonzero(trusted & (smallest < USABLE)):
             trusted &= (smallest >= USABLE) | self._steady(Z, W, a, w)
         return w[..., 0], trusted
-
-    def sharpened(self, W: Floats, alpha: float) -> Floats:
-        """Win back half the digits that one data set's W has lost, from the rows of WX."""
-        (B,) = self._weights(measured_from(self.origin, self.X), W.T)
-        added = self.penalty(alpha, W.T[None]) + self.largest * (self.share @ W.T)
-        return invert(B.T @ B + W @ added, 0, np.ones(len(W)))[0][0] @ W
 
     def _steady(self, Z: Floats, W: Floats, a: Floats, w: Floats) -> NDArray[np.bool_]:
         """Say whether rounding in Zᵀa leaves nine digits of the columns' parts in a prediction.

@@ -243,3 +243,11 @@ def test_a_third_class_is_refused_in_an_experiment():
     X, y = np.arange(30.0)[:, None], np.arange(30) % 3
     with pytest.raises(ValueError, match="Only binary"):
         sl.learning_curve(sl.Pocket(), (X, y), [20], 20)
+
+
+def test_scores_that_are_0_but_for_rounding_fall_as_in_a_single_fit():
+    X = np.random.default_rng(0).integers(-9, 10, (100, 21, 3)) / 10
+    y, model = X @ [1, 2, 0] > 0.05, sl.Perceptron("random", random_state=0)
+    fits = Learner(model)._batch(X, y, None)
+    np.testing.assert_equal(fits.w[:, 1:], [model.fit(X[r], y[r]).coef_ for r in range(100)])
+    np.testing.assert_equal(fits.predict(X), y)

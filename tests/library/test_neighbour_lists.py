@@ -27,7 +27,7 @@ def test_lists_give_the_predictions_of_separate_fits(
     monkeypatch.setattr(neighbour_lists, "TILE", 2**13)
     rng = np.random.default_rng(N)
     X, y = KINDS[kind](rng.normal(size=(N, d))), rng.normal(size=N)
-    samples, lists = rng.random((5, N)).argsort()[:, :n], NeighbourLists(X, n, k, length)
+    samples, lists = rng.random((5, N)).argsort()[:, :n], NeighbourLists(X, X, n, k, length)
 
     def both(model, y):
         separate = [model.fit(X[rows], y[rows]).predict(X) for rows in samples]

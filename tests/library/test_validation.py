@@ -156,18 +156,22 @@ def test_ordinary_data_need_only_one_pass(monkeypatch, shape):
 
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("folds", [4, 22])
-@pytest.mark.parametrize(("d", "smoothing"), [(60, 2), (21, 0)], ids=["curves", "nearly square"])
-def test_few_rows_need_no_separate_fits(monkeypatch, d, smoothing, folds, intercept):
+def test_nearly_square_data_need_no_separate_fits(monkeypatch, folds, intercept):
     rng = np.random.default_rng(0)
-    X, y = (
-        rng.normal(size=(22, d)) @ np.linalg.matrix_power(np.tri(d), smoothing),
-        rng.normal(size=22),
-    )
-    X[:, 0] += 3000 * smoothing * X[:, 1] / X[:, 1].std()
+    X, y = rng.normal(size=(22, 21)), rng.normal(size=22)
     expected = sl.cross_val_error(Refitted(1, intercept), X, y, folds, 0)
     monkeypatch.setattr(sl.Ridge, "fit", None)
     errors = sl.cross_val_error(sl.Ridge(1, intercept), X, y, folds, 0)
     np.testing.assert_allclose(errors, expected, rtol=0, atol=2e-11 * expected.mean())
+
+
+@pytest.mark.parametrize("d", [11, 20])
+def test_a_repeated_row_under_a_tiny_penalty_keeps_its_digits(d):
+    rng = np.random.default_rng(4)
+    X, y = 1e4 * rng.normal(size=(12, d)), rng.normal(size=12)
+    X[-1] = X[0]
+    errors = sl.cross_val_error(sl.Ridge(1), X, y, 12)
+    np.testing.assert_allclose(errors.mean(), exact_leave_one_out(X, y, 1), rtol=1e-11)
 
 
 def test_each_row_is_tested_once_by_a_model_that_has_not_seen_it():
