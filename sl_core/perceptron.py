@@ -176,9 +176,8 @@ class Perceptron(LinearClassifier):
         raise ValueError(f"rule must be 'cyclic' or 'random', but is {self.rule!r}.")
 
     def _learn_many(self, X: Floats, y: Floats, seed: Callable[[], Seed]) -> Floats | None:
-        if (
-            self.rule == "cyclic" and X.shape[1] * (X.shape[2] + 6) < 2000
-        ):  # longer ones are quicker alone
+        _, N, d = X.shape
+        if self.rule == "cyclic" and N * (d + 6) < 2000:  # larger rounds are quicker alone
             w, converged = many_pla.cyclic_weights(X, y, self._limit())
         elif self.rule == "random":
             w, converged = many_pla.random_weights(X, y, self._limit(), [seed() for _ in y])

@@ -25,12 +25,9 @@ TILE = 2**20  # the number of keys to work on at once
 def neighbour_lists(X: Floats, n: int, k: int, rounds: int) -> NeighbourLists | None:
     """Return lists that seldom run out in samples of n rows, or None if they would not pay."""
     N, d = X.shape
-    if (
-        k >= n
-        or rounds * n < 10 * N
-        or rounds < 40
-        or (d == 1 and n <= 2000 and well_apart(X[None]))
-    ):
+    if k >= n or rounds < max(40, 10 * N / n):
+        return None
+    if d == 1 and n <= 2000 and well_apart(X[None]):  # then `runs.py` is quicker
         return None
     # Costs for one row in one round, in about nanoseconds.
     entry = 0.2 + 0.1 * k + (250 + 4 * d) / rounds
@@ -52,7 +49,8 @@ class NeighbourLists:
     """
 
     def __init__(self, X: Floats, Q: Floats, n: int, k: int, length: int) -> None:
-        self.X, self.Q, self.n, self.k, self.places = X, Q, n, k, 2 ** (n - 1).bit_length()
+        self.X, self.Q, self.n, self.k = X, Q, n, k
+        self.places = 2 ** (n - 1).bit_length()  # a power of 2 with room for every place
         key = np.uint16 if length * self.places < 2**16 else np.uint32  # `MOST` keeps keys in range
         self.rows = np.empty((length, len(Q)), np.int32)
         self.ranks = np.zeros((length, len(Q)), key)
