@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sl_core.blocks import CHUNK
 from sl_core.checks import Rows, Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
+from sl_core.perceptron import LinearClassifier
 from sl_core.progress import Progress
 
 # Takes some rounds and tables of queries. For each table, returns a row to a round.
@@ -106,14 +107,14 @@ class Learner:
         cells = len(y) // 4 if prepared else max(n * math.prod(X.shape[1:]), len(y))
         return CHUNK // max(cells, 1), predict
 
-    def width(self, d: int) -> int:
-        """Return the number of columns that the model works on, given d inputs."""
-        return self.model._width(d) if self.ours and hasattr(self.model, "_width") else d
+    def cells(self, N: int, d: int) -> int:
+        """Return the size of the table that the model works on, given N × d inputs."""
+        return self.model._cells(N, d) if self.ours and hasattr(self.model, "_cells") else N * d
 
     def _batch(self, X: Any, y: Any, rng: np.random.Generator) -> Fits | None:
         if not (self.ours and hasattr(self.model, "_fit_many")):
             return None
-        if hasattr(self.model, "random_state"):
+        if isinstance(self.model, LinearClassifier):  # which needs a seed for each round
             return self.model._fit_many(X, y, lambda: self._fresh(rng).random_state)
         return self.model._fit_many(X, y)
 

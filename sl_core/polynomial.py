@@ -20,8 +20,8 @@ class PolynomialRegression(Regressor):
     `predict` keeps digits that a sum over `coef_` would lose. With $\alpha > 0$, $x$ is moved only
     if it is far from 0 for its range, as years are, and there are at most 2,000 terms. Beside
     such an input, dependent columns cost digits in `coef_`, and at a query that breaks their
-    dependence, as a new category does. With years and one-hot columns, those predictions keep
-    about seven digits at degree 3 and none at degree 5, so standardise X first.
+    dependence. With years and a full set of one-hot columns, the prediction for a new category
+    can be wrong from degree 3 on, so standardise X first.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the
@@ -74,9 +74,9 @@ class PolynomialRegression(Regressor):
         self._check_fitted()
         return float(self._polynomial.coefficients[0])
 
-    def _width(self, d: int) -> int:
-        """Return the number of columns that a fit makes from d inputs."""
-        return count_monomials(d, as_count(self.degree, "degree", minimum=0))
+    def _cells(self, N: int, d: int) -> int:
+        """Return the size of the table that a fit makes from N × d inputs."""
+        return N * count_monomials(d, as_count(self.degree, "degree", minimum=0), N)
 
     def _fit_many(self, X: Floats, y: Floats) -> Polynomial:
         """Fit a checked stack of data sets."""

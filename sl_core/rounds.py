@@ -34,7 +34,7 @@ def fitted_rounds(
     """
     d, models = oracle.inputs.d, stream(seed, MODELS)
     part = max(CHUNK // max(n * d, queries), 1)
-    size = part * max(min(CHUNK // (n * learner.width(d)), BATCH) // part, 1)
+    size = part * max(min(CHUNK // learner.cells(n, d), BATCH) // part, 1)
     for X, y in _data_sets(oracle, n, blocks(rounds, size), seed):
         predict = learner.fit_many(X, y if learner.classifies else y.astype(np.float64), models)
         for some in blocks(len(y), part):

@@ -6,6 +6,7 @@ The updates are those of `pla.py`, whose own fast paths may round a score of 0 t
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.checks import Floats, Labels, Rows, Seed
-from sl_core.solvers.pla import cyclic_pla, mistakes
+from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, random_pla
 
 # Takes some rounds, the row of each one's last update, and their mistakes. Returns one to a round.
 type Pick = Callable[[Rows, Rows, Mistakes], Rows]
@@ -55,25 +56,20 @@ def in_range(X: Floats) -> bool:
 
 def cyclic_weights(X: Floats, y: Floats, limit: int) -> tuple[Floats, bool]:
     """Return each round's last weights, and whether all have converged."""
-    w, slow = np.zeros((len(X), X.shape[2] + 1)), np.arange(0)
-    for rounds, _, going in islice(_steps(X, y, w, _next_mistake), limit):
-        if len(slow := rounds[going]) <= FEW:
-            break
-    else:
-        return w, not len(slow)
-    converged = True
-    for r in slow:  # these start again, alone
-        updates = islice(cyclic_pla(X[r], y[r], np.square(X[r]).sum()), limit)
-        ((count, (_, w[r])),) = deque(enumerate(updates, start=1), maxlen=1)
-        converged &= count < limit or not mistakes(X[r], y[r], w[r]).size
-    return w, converged
+
+    def alone(r: int) -> Updates:
+        return cyclic_pla(X[r], y[r], np.square(X[r]).sum())
+
+    return _last_weights(X, y, limit, _next_mistake, alone, FEW)
 
 
 def random_weights(X: Floats, y: Floats, limit: int, seeds: list[Seed]) -> tuple[Floats, bool]:
     """Do the same under the random rule."""
-    w = np.zeros((len(X), X.shape[2] + 1))
-    last_step = deque(islice(_steps(X, y, w, _Dice(seeds).pick), limit), maxlen=1)
-    return w, not any(going.any() for *_, going in last_step)
+
+    def alone(r: int) -> Updates:
+        return random_pla(X[r], y[r], np.random.default_rng(seeds[r]))
+
+    return _last_weights(X, y, limit, _Dice(deepcopy(seeds)).pick, alone, FEW // 4)
 
 
 def pocket_weights(X: Floats, y: Floats, limit: int, seeds: list[Seed]) -> Floats:
@@ -86,6 +82,23 @@ def pocket_weights(X: Floats, y: Floats, limit: int, seeds: list[Seed]) -> Float
         better = (errors < least[rounds]) | ~going
         best[rounds[better]], least[rounds[better]] = w[rounds[better]], errors[better]
     return best
+
+
+def _last_weights(
+    X: Floats, y: Floats, limit: int, pick: Pick, alone: Callable[[int], Updates], few: int
+) -> tuple[Floats, bool]:
+    """Run the rounds together until only a few are left. Those start again, one at a time."""
+    w, slow = np.zeros((len(X), X.shape[2] + 1)), np.arange(0)
+    for rounds, _, going in islice(_steps(X, y, w, pick), limit):
+        if len(slow := rounds[going]) <= few:
+            break
+    else:
+        return w, not len(slow)
+    converged = True
+    for r in slow.tolist():
+        ((count, (_, w[r])),) = deque(enumerate(islice(alone(r), limit), start=1), maxlen=1)
+        converged &= count < limit or not mistakes(X[r], y[r], w[r]).size
+    return w, converged
 
 
 def _steps(

@@ -186,6 +186,7 @@ PERCEPTRONS = [
     sl.Perceptron(max_updates=300),
     sl.Perceptron(max_updates=3),
     sl.Perceptron("random", 300, random_state=4),
+    sl.Perceptron("random", 2, random_state=4),
     sl.Pocket(300, random_state=4),
     sl.Pocket(1, random_state=4),
 ]
@@ -199,7 +200,7 @@ def with_warnings(function, *args):
 @pytest.mark.parametrize("model", PERCEPTRONS, ids=repr)
 @pytest.mark.parametrize("kind", ["plain", "ties", "bits", "offset", "mixed units", "outliers"])
 @pytest.mark.parametrize(("N", "d", "noise"), [(2, 1, 0), (9, 2, 0), (9, 2, 3), (6, 9, 0)])
-@pytest.mark.parametrize("few", [0, 5])
+@pytest.mark.parametrize("few", [0, 8])
 def test_perceptrons(monkeypatch, model, kind, N, d, noise, few):
     monkeypatch.setattr(many_pla, "FEW", few)
     X, chance, Q = rounds(kind, N, d)
@@ -251,3 +252,22 @@ def test_scores_that_are_0_but_for_rounding_fall_as_in_a_single_fit():
     fits = Learner(model)._batch(X, y, None)
     np.testing.assert_equal(fits.w[:, 1:], [model.fit(X[r], y[r]).coef_ for r in range(100)])
     np.testing.assert_equal(fits.predict(X), y)
+
+
+def test_a_subclass_may_have_a_seed_of_its_own():
+    class Seeded(sl.Ridge):
+        def __init__(self, random_state=None):
+            super().__init__()
+            self.random_state = random_state
+
+    oracle = sl.Oracle(lambda X: X[:, 0], noise=1)
+    assert sl.bias_variance(Seeded(), oracle, 8, 40, 0) == sl.bias_variance(
+        sl.Ridge(), oracle, 8, 40, 0
+    )
+
+
+def test_a_generator_serves_every_round_from_its_start():
+    oracle = sl.ClassificationOracle(lambda X: X[:, 0] > X[:, 1], inputs=sl.Uniform(2))
+    model = sl.Perceptron("random", random_state=np.random.default_rng(1))
+    ours, theirs = (sl.learning_curve(m, oracle, [12], 50, 0) for m in (model, alone(model)))
+    np.testing.assert_equal(ours.e_out.values, theirs.e_out.values)

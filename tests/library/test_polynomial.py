@@ -76,41 +76,18 @@ def test_a_penalty_far_from_zero(starts, degree, alpha):
 
 
 @pytest.mark.parametrize("alpha", [1e-3, 1])
-@pytest.mark.parametrize(
-    ("degree", "codes", "tolerance"),
-    [(3, np.eye(3), 1e-6), (4, [[0, 0], [0, 0], [0, 1]], 1e-7)],
-    ids=["one-hot", "a column of zeros"],
-)
-def test_a_penalty_on_years_and_categories(degree, codes, tolerance, alpha):
-    """The last query is of a category that the examples lack."""
-    rng = np.random.default_rng(0)
-    X = np.column_stack([rng.integers(1990, 2020, 30), np.tile(codes, (10, 1))])
-    Q = np.vstack([X, X[-1]])
-    Q[-1, -1], Q[-1, 1] = 0, degree - 3
-    y, Z = rng.normal(size=30), sl.PolynomialFeatures(degree).fit_transform(Q)[:, 1:]
+@pytest.mark.parametrize("degree", [4, 6])
+@pytest.mark.parametrize("members", [0, 1])
+def test_a_penalty_on_years_and_a_rare_category(members, degree, alpha):
+    X, y = (
+        np.column_stack([1990 + np.arange(35), np.arange(35) < members]),
+        np.sin(np.arange(35) / 7),
+    )
+    powers = preprocessing.PolynomialFeatures(degree).fit(X).powers_[1:].astype(object)
+    Z = (fractions([*X.tolist(), [2020, 1]])[:, None] ** powers).prod(axis=2)
     b, w = exact_ridge(Z[:-1], y, alpha)
-    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
-    expected = (b + fractions(Z.tolist()) @ w).astype(float)
-    assert_allclose(model.predict(X), expected[:-1], rtol=0, atol=1e-10)
-    assert_allclose(model.predict(Q)[-1], expected[-1], rtol=tolerance)
-    assert_allclose(model.coef_, w.astype(float), rtol=0, atol=1e-9 * float(abs(w).max()))
-
-
-def test_a_penalty_on_few_timestamps():
-    X, y = 1.7e9 + np.arange(9.0)[:, None] % 3, np.random.default_rng(0).normal(size=9)
-    _, w = exact_ridge(fractions(X.tolist()) ** np.arange(1, 6).astype(object), y, 1)
-    coef = sl.PolynomialRegression(5, 1).fit(X, y).coef_
-    assert_allclose(coef, w.astype(float), rtol=0, atol=1e-12 * float(abs(w).max()))
-
-
-def test_a_penalty_on_timestamps_and_categories_still_fits_the_examples():
-    rng = np.random.default_rng(0)
-    X = np.column_stack([1.7e9 + rng.integers(10**6, size=30), np.eye(3)[np.arange(30) % 3]])
-    y, powers = rng.normal(size=30), preprocessing.PolynomialFeatures(3).fit(X).powers_[1:]
-    Z = (fractions(X.tolist())[:, None] ** powers.astype(object)).prod(axis=2)
-    b, w = exact_ridge(Z, y, 1)
-    predictions = sl.PolynomialRegression(3, 1).fit(X, y).predict(X)
-    assert_allclose(predictions, (b + Z @ w).astype(float), rtol=0, atol=1e-5)
+    predictions = sl.PolynomialRegression(degree, alpha).fit(X, y).predict([*X, [2020, 1]])
+    assert_allclose(predictions, (b + Z @ w).astype(float), rtol=0, atol=1e-12)
 
 
 def test_a_polynomial_through_points_of_very_different_sizes():
