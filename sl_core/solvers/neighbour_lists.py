@@ -103,5 +103,5 @@ class NeighbourLists:
         keys = place_of.take(self.rows[:, queries], axis=0)
         keys |= self.ranks[:, queries, None]
         least = peel(keys.reshape(len(keys), -1).T, self.k).reshape(self.k, *keys.shape[1:])
-        places = (least & (self.places - 1)) + self.n * np.arange(len(samples))
+        places = (least & (self.places - 1)).astype(np.intp) + self.n * np.arange(len(samples))
         return samples.take(places, mode="clip"), least.max(axis=0) < self.limits[queries, None]

@@ -43,16 +43,27 @@ BATCHES = """
 import numpy as np
 import sl_core as sl
 
-for kind in sl.KNeighborsRegressor, sl.KNeighborsClassifier, sl.RidgeCV, sl.PolynomialRegression:
+def compare(kind, source, n, rounds, **params):
     class Looped(kind):
         def fit(self, X, y):
             return super().fit(X, y)
 
+    ours, plain = (sl.learning_curve(m(**params), source, [n], rounds, 0) for m in (kind, Looped))
+    assert np.allclose(ours.e_in.values, plain.e_in.values)
+    assert np.allclose(ours.e_out.values, plain.e_out.values)
+
+for kind in sl.KNeighborsRegressor, sl.KNeighborsClassifier, sl.RidgeCV, sl.PolynomialRegression:
     for d in 1, 2:
         oracle = sl.Oracle(lambda X: np.sign(np.sin(9 * X[:, 0])), inputs=sl.Uniform(d))
-        ours, plain = (sl.learning_curve(m(), oracle, [20], 12, 0) for m in (kind, Looped))
-        assert np.allclose(ours.e_in.values, plain.e_in.values)
-        assert np.allclose(ours.e_out.values, plain.e_out.values)
+        compare(kind, oracle, 20, 12)
+
+X = np.random.default_rng(0).normal(size=(3000, 3))
+y = X[:, 0] > 0
+compare(sl.KNeighborsClassifier, (X[:300], y[:300]), 200, 60)
+compare(sl.KNeighborsClassifier, (X, y), 2100, 60)
+compare(sl.Perceptron, (X, y), 8, 30)
+compare(sl.Pocket, (X, y), 8, 30, max_updates=20)
+compare(sl.LinearRegression, (np.column_stack([y, ~y, X[:, 1]]), X[:, 2]), 30, 12)
 """
 CHAINS["batched experiments"] = [[{"code": BATCHES, "figures": 0}]]
 
