@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -15,7 +14,15 @@ from sl_core.cores import sum_of_squares
 from sl_core.estimator import Classifier
 from sl_core.solvers import many_pla
 from sl_core.solvers.many_pla import Halfspaces
-from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, pocket, random_pla, scaled_scores
+from sl_core.solvers.pla import (
+    Updates,
+    cyclic_pla,
+    finish,
+    mistakes,
+    pocket,
+    random_pla,
+    scaled_scores,
+)
 
 
 class ConvergenceWarning(UserWarning):
@@ -154,8 +161,7 @@ class Perceptron(LinearClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Run PLA until no mistake is left, or for `max_updates` updates."""
         inputs, signs, classes = as_two_classes(X, y, lazy=True)
-        ((updates, (_, w)),) = deque(enumerate(self._run(inputs, signs), start=1), maxlen=1)
-        converged = updates < self.max_updates or not mistakes(inputs, signs, w).size
+        w, updates, converged = finish(inputs, signs, self._run(inputs, signs), self._limit())
         if not converged:
             self._warn()
         self._keep(X, classes, w, updates, converged)

@@ -28,9 +28,12 @@ def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes | None:
         best[some] = _choices(X[some], y[some], alphas)
         if np.mean(best[: some.stop] < 0) > 0.7:  # then trying the rest would only waste time
             break
-    planes = Planes(np.empty((rounds, 1, d)), np.empty(rounds), np.empty((rounds, d)), best.copy())
+    planes = Planes(
+        np.empty((rounds, 1, d)), np.empty(rounds), np.empty((rounds, d)), np.empty_like(best)
+    )
     for i in np.unique(best[best >= 0]):
-        planes.replace(best == i, least_squares(X[best == i], y[best == i], alphas[i]))
+        chosen = best == i
+        planes.replace(chosen, least_squares(X[chosen], y[chosen], alphas[i]))
     for r in np.flatnonzero(best < 0):
         planes.replace([r], choose_penalty(X[[r]], y[[r]], alphas)[2])
     return planes

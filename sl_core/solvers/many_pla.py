@@ -4,7 +4,6 @@ X has shape (rounds, N, d), y = ±1 has shape (rounds, N), and w has a row for e
 The updates are those of `pla.py`, whose own fast paths may round a score of 0 to the other side.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from itertools import islice
@@ -14,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.checks import Floats, Labels, Rows, Seed
-from sl_core.solvers.pla import Updates, cyclic_pla, mistakes, random_pla
+from sl_core.cores import sum_of_squares
+from sl_core.solvers.pla import Updates, cyclic_pla, finish, random_pla
 
 # Takes some rounds, the row of each one's last update, and their mistakes. Returns one to a round.
 type Pick = Callable[[Rows, Rows, Mistakes], Rows]
@@ -58,7 +58,7 @@ def cyclic_weights(X: Floats, y: Floats, limit: int) -> tuple[Floats, bool]:
     """Return each round's last weights, and whether all have converged."""
 
     def alone(r: int) -> Updates:
-        return cyclic_pla(X[r], y[r], np.square(X[r]).sum())
+        return cyclic_pla(X[r], y[r], sum_of_squares(X[r]))
 
     return _last_weights(X, y, limit, _next_mistake, alone, FEW)
 
@@ -89,15 +89,15 @@ def _last_weights(
 ) -> tuple[Floats, bool]:
     """Run the rounds together until only a few are left. Those start again, one at a time."""
     w, slow = np.zeros((len(X), X.shape[2] + 1)), np.arange(0)
-    for rounds, _, going in islice(_steps(X, y, w, pick), limit):
+    for rounds, _margins, going in islice(_steps(X, y, w, pick), limit):
         if len(slow := rounds[going]) <= few:
             break
     else:
         return w, not len(slow)
     converged = True
     for r in slow.tolist():
-        ((count, (_, w[r])),) = deque(enumerate(islice(alone(r), limit), start=1), maxlen=1)
-        converged &= count < limit or not mistakes(X[r], y[r], w[r]).size
+        w[r], _, done = finish(X[r], y[r], islice(alone(r), limit), limit)
+        converged &= done
     return w, converged
 
 

@@ -60,9 +60,8 @@ class Searches(NamedTuple):
             return decide(rows, which, by_distance(table, points))
 
         per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 8 * k + 8)
-        room = (
-            4 * TILE if find is _selected else TILE
-        )  # with less, its threads queue for Python itself
+        # With less room, the selection's threads queue for Python itself.
+        room = 4 * TILE if find is _selected else TILE
         down = list(blocks(rounds, room // (per_round + M * per_query)))
         across = list(blocks(M, room // (k + 16 if find is _searched else per_query)))
         share = map if find is _searched else map_products  # a `Search` uses the cores itself

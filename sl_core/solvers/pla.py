@@ -1,6 +1,7 @@
 """The perceptron learning algorithm on checked input: X without x0, y = ±1, and w with w0 first."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -37,6 +38,12 @@ def cyclic_pla(X: Floats, y: Floats, squares: float) -> Updates:
         n = int(wrong[np.searchsorted(wrong, n + 1) % wrong.size])
         _update(w, X[n], y[n])
         yield n, w
+
+
+def finish(X: Floats, y: Floats, updates: Updates, limit: int) -> tuple[Floats, int, bool]:
+    """Make the updates, which stop at `limit`. Return w, their count, and if PLA converged."""
+    ((count, (_, w)),) = deque(enumerate(updates, start=1), maxlen=1)
+    return w, count, count < limit or not mistakes(X, y, w).size
 
 
 def pocket(X: Floats, y: Floats, updates: Updates) -> tuple[Floats, Floats]:
