@@ -1,4 +1,4 @@
-"""Ways to turn standard normal points into data that trouble one of the fast paths."""
+"""Ways to make data, mostly from standard normal points, that trouble one of the fast paths."""
 
 import numpy as np
 
@@ -18,3 +18,9 @@ KINDS = {
     "mixed units": lambda Z: Z * np.logspace(-6, 6, Z.shape[1]),
     "sorted": lambda Z: np.sort(Z, axis=0)[::-1],
 }
+
+
+def ill_conditioned(seed, N, d, condition):
+    rng, k = np.random.default_rng(seed), min(N, d)
+    U, V = (np.linalg.qr(rng.normal(size=(n, k)))[0] for n in (N, d))
+    return U * np.geomspace(1, 1 / condition, k) @ V.T, rng.normal(size=N)

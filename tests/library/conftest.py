@@ -5,7 +5,7 @@ import platform
 import pytest
 
 from sl_core import cores
-from sl_core.solvers import pla, small
+from sl_core.solvers import least_squares, leave_one_out, pla, small
 
 
 @pytest.fixture(scope="module", params=["small", "as if large"])
@@ -25,3 +25,9 @@ def threads(request, monkeypatch):
     cores._helpers.cache_clear()
     yield request.param
     cores._helpers.cache_clear()
+
+
+@pytest.fixture
+def fast_paths_only(monkeypatch):
+    monkeypatch.setattr(least_squares, "orthogonal_fit", None)
+    monkeypatch.setattr(leave_one_out, "_from_factors", None)
