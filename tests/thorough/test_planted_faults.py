@@ -59,9 +59,9 @@ FAULTS = {
     ),
     "Perceptron counts one update too few": (
         6,
-        "perceptron",
-        "signs), start=1)",
-        "signs), start=0)",
+        "solvers/pla",
+        "updates, start=1)",
+        "updates, start=0)",
     ),
     "Perceptron halves its intercept": (6, "perceptron", "float(w[0])", "float(w[0] / 2)"),
     "Pocket keeps the last weights": (6, "solvers/pla", "return best, ", "return w, "),
