@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_lexer_by_alias
 from pygments.util import ClassNotFound
 
 from _tooling.errors import PageError
@@ -86,7 +86,7 @@ def _language(name: str, line: int) -> str:
     if name in PYTHON:
         return "python"
     try:
-        lexer = get_lexer_by_name(name)
+        lexer = get_lexer_by_alias(name)
     except ClassNotFound:
         raise PageError(f"unknown language {name!r}. Write python, or text.", line) from None
     if "python" in f"{name} {type(lexer).__module__}".lower():

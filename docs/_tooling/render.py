@@ -6,7 +6,7 @@ from html import escape, unescape
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_lexer_by_alias
 
 from _tooling.errors import PageError, line_of
 from _tooling.exercises import check_answers
@@ -91,7 +91,7 @@ class ExecutedPage:
         return html
 
     def _fence(self, fence: Fence) -> str:
-        code = highlight(fence.code, get_lexer_by_name(fence.language), FORMATTER)
+        code = highlight(fence.code, get_lexer_by_alias(fence.language), FORMATTER)
         title = escape(fence.title)
         folded = "fold" in fence.flags
         runs = fence.language == "python"
