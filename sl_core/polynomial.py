@@ -17,11 +17,14 @@ class PolynomialRegression(Regressor):
     It minimises $\sum_n (y_n - h(x_n))^2 + \alpha \lVert \mathbf{w} \rVert^2$. With several inputs
     the terms are those of `PolynomialFeatures`, whose limits apply. So this is `Ridge` on those
     features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
-    `predict` keeps digits that a sum over `coef_` would lose. With $\alpha > 0$, $x$ is moved only
-    if it is far from 0 for its range, as years are, and there are at most 2,000 terms. Beside
-    such an input, dependent columns cost digits in `coef_`, and at a query that breaks their
-    dependence. With years and a full set of one-hot columns, the prediction for a new category
-    can be wrong from degree 3 on, so standardise X first.
+    `predict` keeps digits that a sum over `coef_` would lose.
+
+    With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are. Moving is
+    not enough if the terms are dependent, as with one-hot columns or fewer rows than terms, or if
+    there are over 2,000. Then the plain powers may lose up to seven digits. Where they would lose
+    more, the fit uses decimal arithmetic, which is slow: about 15 seconds at its limit of 500
+    independent terms. Past that it accepts a loss of eleven digits, and refuses a greater one.
+    Standardising X avoids all this, though it changes what is penalised.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the

@@ -27,7 +27,7 @@ def widest_margin(A: Floats, blur: Floats) -> tuple[Floats, float] | None:
     digits = 120 + 4 * int(np.ptp(np.log10(np.abs(A[A != 0]))))
     with localcontext(Context(prec=digits)):
         size = Decimal(np.abs(A).max())
-        B, E = _decimals(A) / size, _decimals(blur) / size
+        B, E = decimals(A) / size, decimals(blur) / size
         active, u = B[:1], _least_squares(B[:1])
         while (gap := 1 - u.sum()) > Decimal(10) ** (-digits // 2):
             v = u @ active / gap  # the shortest v that scores 1 on the active rows
@@ -44,8 +44,9 @@ def widest_margin(A: Floats, blur: Floats) -> tuple[Floats, float] | None:
     return None
 
 
-def _decimals(A: Floats) -> NDArray[Any]:
-    return np.array([[Decimal(a) for a in row] for row in A.tolist()])
+def decimals(A: Floats) -> NDArray[Any]:
+    """Return exactly the same numbers, as decimals."""
+    return np.asarray(np.frompyfunc(Decimal, 1, 1)(A))
 
 
 def _least_squares(B: NDArray[Any]) -> NDArray[Any]:

@@ -32,7 +32,8 @@ def list_monomials(d: int, degree: int) -> list[tuple[int, ...]]:
 def monomials(X: Floats, degree: int) -> Floats:
     """Replace the last axis of X, the d inputs, by their monomials."""
     *_, N, d = X.shape
-    Z = np.empty((*X.shape[:-2], count_monomials(d, degree, N), N))  # one row to a monomial
+    kind = np.result_type(X, np.float64)  # decimals stay decimals
+    Z = np.empty((*X.shape[:-2], count_monomials(d, degree, N), N), kind)  # a row to a monomial
     Z[..., 0, :] = 1
     if degree:
         Z[..., 1 : d + 1, :] = X.mT
@@ -46,7 +47,7 @@ def monomials(X: Floats, degree: int) -> Floats:
                 starts[j], filled = filled, filled + end - start
                 out = Z[..., starts[j] : filled, :]
                 np.multiply(Z[..., j + 1, None, :], Z[..., start:end, :], out=out)
-    if degree > 1 and not np.isfinite(Z[..., starts, :]).all():  # the pure powers overflow first
+    if degree > 1 and not (abs(Z[..., starts, :]) < np.inf).all():  # pure powers overflow first
         raise ValueError(
             f"Column {np.abs(X).argmax() % d} of X has a value whose power {degree} is too large "
             "for a float. Rescale X, for example with StandardScaler, or lower the degree."
@@ -54,7 +55,6 @@ def monomials(X: Floats, degree: int) -> Floats:
     return Z.mT
 
 
-@np.errstate(all="ignore")  # the caller looks for overflow
 def expansions(degree: int, centre: Floats, unit: Floats) -> Floats:
     """Write each monomial of x after the constant as a column of weights on those of u.
 

@@ -41,7 +41,7 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     if len(tied):
         plain, misfit = tried or _least_norm(X[tied], y[tied], degree)
         as_good = misfit <= _misfit(moved, X, y)[tied]
-        moved.replace(tied[as_good], 0, 1, plain.take(as_good))
+        moved.replace(tied[as_good], of_plain_powers(X[tied, :1], degree, plain).take(as_good))
     return moved
 
 

@@ -21,9 +21,19 @@ class Polynomial:
     unit: Floats
     plane: Planes
     plain: Floats | None = None  # `coefficients`, if the fit knows them more exactly
+    unseen: Floats | None = None  # weights of a further polynomial, which is 0 at every example
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+        predictions = self._heights(X)
+        if self.unseen is not None:  # it can be enormous, so its rounding must not pass for a value
+            for rows in row_blocks(X.shape[-2], self.unseen.size):
+                U = monomials((X[..., rows, :] - self.centre) / self.unit, self.degree)
+                part, size = np.matvec(U, self.unseen), np.matvec(abs(U), abs(self.unseen))
+                predictions[:, rows] += np.where(abs(part) < 1e-14 * size, 0, part)
+        return predictions
+
+    def _heights(self, X: Floats) -> Floats:
         centre, unit, (rounds, terms) = self.centre, self.unit, self.plane.w.shape
         common = self._in_common_frame() if X.ndim == 2 and rounds > 1 else np.False_
         if common.all():
@@ -33,7 +43,7 @@ class Polynomial:
         elif np.count_nonzero(common) > rounds / 2:
             predictions = np.empty((rounds, len(X)))
             for some in common, ~common:
-                predictions[some] = self.take(some).predict(X)
+                predictions[some] = self.take(some)._heights(X)
             return predictions
         parts = [
             self.plane.predict(features(measured_from(centre, X[..., rows, :]) / unit, self.degree))
@@ -73,12 +83,17 @@ class Polynomial:
     def take(self, rounds: Any) -> Polynomial:
         """Return the fits of some rounds."""
         centre, unit = self.centre[rounds], self.unit[rounds]
-        return Polynomial(self.degree, centre, unit, self.plane.take(rounds))
+        unseen = None if self.unseen is None else self.unseen[rounds]
+        return Polynomial(self.degree, centre, unit, self.plane.take(rounds), unseen=unseen)
 
-    def replace(self, rounds: Any, centre: Any, unit: Any, plane: Planes) -> None:
+    def replace(self, rounds: Any, others: Polynomial) -> None:
         """Put other fits in the place of some rounds."""
-        self.centre[rounds], self.unit[rounds] = centre, unit
-        self.plane.replace(rounds, plane)
+        self.centre[rounds], self.unit[rounds] = others.centre, others.unit
+        self.plane.replace(rounds, others.plane)
+        if others.unseen is not None:
+            if self.unseen is None:
+                self.unseen = np.zeros((len(self.unit), others.unseen.shape[1]))
+            self.unseen[rounds] = others.unseen
 
 
 def of_plain_powers(X: Floats, degree: int, plane: Planes) -> Polynomial:

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from sklearn import preprocessing
 
 import sl_core as sl
+from sl_core.solvers import polynomial_decimals
 
 pytestmark = pytest.mark.usefixtures("either_path")
 
@@ -53,6 +54,14 @@ def test_polynomial_weights_are_those_of_the_plain_powers(N, d, degree, alpha):
     assert_allclose([model.intercept_, *model.coef_], [float(b), *w.astype(float)], rtol=1e-8)
 
 
+def exact_polynomial(X, y, degree, alpha, queries):
+    """Return the intercept, the weights and the predictions."""
+    powers = preprocessing.PolynomialFeatures(degree).fit(X).powers_[1:].astype(object)
+    Z = (fractions([*X.tolist(), *queries.tolist()])[:, None] ** powers).prod(axis=2)
+    b, w = exact_ridge(Z[: len(X)], y, alpha)
+    return float(b), w.astype(float), (b + Z[len(X) :] @ w).astype(float)
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("alpha", [1e-6, 1, 1e9])
 @pytest.mark.parametrize(
@@ -62,17 +71,15 @@ def test_polynomial_weights_are_those_of_the_plain_powers(N, d, degree, alpha):
 def test_a_penalty_far_from_zero(starts, degree, alpha):
     rng = np.random.default_rng(0)
     X, y = starts + rng.integers(31, size=(20, len(starts))), rng.normal(size=20)
-    powers = preprocessing.PolynomialFeatures(degree, include_bias=False).fit(X).powers_
-    Z = (fractions(X.tolist())[:, None] ** powers.astype(object)).prod(axis=2)
-    b, w = exact_ridge(Z, y, alpha)
+    b, w, fitted = exact_polynomial(X, y, degree, alpha, X)
     model = sl.PolynomialRegression(degree, alpha).fit(X, y)
-    assert_allclose(model.predict(X), (b + Z @ w).astype(float), atol=1e-12)
+    assert_allclose(model.predict(X), fitted, atol=1e-12)
     assert_allclose(
         model._fit_many(np.stack([X, X]) * 1.0, np.stack([y, -y])).predict(X * 1.0)[1],
         -model.predict(X),
     )
-    assert_allclose(model.coef_, w.astype(float), atol=1e-9 * float(abs(w).max()))
-    assert_allclose(model.intercept_, float(b), rtol=1e-9)
+    assert_allclose(model.coef_, w, atol=1e-9 * abs(w).max())
+    assert_allclose(model.intercept_, b, rtol=1e-9)
 
 
 @pytest.mark.parametrize("alpha", [1e-3, 1])
@@ -83,11 +90,67 @@ def test_a_penalty_on_years_and_a_rare_category(members, degree, alpha):
         np.column_stack([1990 + np.arange(35), np.arange(35) < members]),
         np.sin(np.arange(35) / 7),
     )
-    powers = preprocessing.PolynomialFeatures(degree).fit(X).powers_[1:].astype(object)
-    Z = (fractions([*X.tolist(), [2020, 1]])[:, None] ** powers).prod(axis=2)
-    b, w = exact_ridge(Z[:-1], y, alpha)
-    predictions = sl.PolynomialRegression(degree, alpha).fit(X, y).predict([*X, [2020, 1]])
-    assert_allclose(predictions, (b + Z @ w).astype(float), rtol=0, atol=1e-12)
+    queries = np.array([*X, [2020, 1]])
+    predictions = sl.PolynomialRegression(degree, alpha).fit(X, y).predict(queries)
+    *_, expected = exact_polynomial(X, y, degree, alpha, queries)
+    assert_allclose(predictions, expected, rtol=0, atol=1e-12)
+
+
+def beside(kind, x):
+    """Return a table in which x has dependent columns beside it, and a query that breaks that."""
+    n = np.arange(len(x))
+    others, query = {
+        "one-hot": ([n % 2, 1 - n % 2], [0, 0]),
+        "a dummy": ([n % 2], [0.5]),
+        "a constant": ([7 + 0 * n], [8]),
+        "itself": ([x], [x[0]]),
+        "three values": ([n % 3], [0.5]),
+    }[kind]
+    return np.column_stack([x, *others]) * 1.0, np.array([[x[5], *query]])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["one-hot", "a dummy", "a constant", "itself", "three values"])
+@pytest.mark.parametrize(
+    ("start", "step", "degree", "alpha", "N", "error"),
+    [
+        (1990, 1, 3, 1, 30, 1e-8),
+        (1990, 1, 4, 1e-3, 30, 1e-11),
+        (1990, 1, 4, 1, 9, 1e-11),
+        (1.7e9, 60, 2, 1e-6, 30, 1e-11),
+        (-1.7e9, 60, 4, 1000, 30, 1e-11),
+    ],
+)
+def test_a_penalty_on_far_and_dependent_columns(kind, start, step, degree, alpha, N, error):
+    X, new = beside(kind, start + step * np.arange(N))
+    y = np.sin(np.arange(N) / 5) + np.arange(N) % 2
+    b, w, expected = exact_polynomial(X, y, degree, alpha, np.vstack([X, new]))
+    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
+    assert_allclose(model.predict(X), expected[:-1], rtol=0, atol=error)
+    assert_allclose(model.predict(new), expected[-1:], rtol=error, atol=error)
+    assert_allclose(model.coef_, w, rtol=0, atol=error * abs(w).max())
+    assert_allclose(model.intercept_, b, rtol=error, atol=error)
+
+
+def test_only_some_rounds_have_far_and_dependent_columns():
+    rng = np.random.default_rng(0)
+    X, new = beside("one-hot", 1.7e9 + np.arange(40))
+    stack, y = np.stack([rng.normal(size=X.shape), X, X + rng.random(X.shape)]), rng.random((3, 40))
+    model, queries = sl.PolynomialRegression(3, alpha=1), np.vstack([X, new])
+    fits = model._fit_many(stack, y)
+    for r in 1, 2:
+        alone = model.fit(stack[r], y[r])
+        assert_allclose(fits.predict(queries)[r], alone.predict(queries), rtol=1e-9)
+        assert_allclose(fits.take([r]).predict(stack[[r]])[0], alone.predict(stack[r]), rtol=1e-9)
+
+
+def test_too_many_terms_for_decimals(monkeypatch):
+    monkeypatch.setattr(polynomial_decimals, "MAX_RANK", 5)
+    (X, _), y = beside("one-hot", 1990 + np.arange(30)), np.sin(np.arange(30) / 5)
+    model = sl.PolynomialRegression(4, alpha=1).fit(X, y)
+    assert_allclose(model.predict(X), exact_polynomial(X, y, 4, 1, X)[2], atol=1e-7)
+    with pytest.raises(ValueError, match="Column 1 of X is so far from 0"):
+        model.fit(X[:, [1, 0]] + [0, 1e9], y)
 
 
 def test_a_polynomial_through_points_of_very_different_sizes():
