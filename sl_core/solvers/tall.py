@@ -11,6 +11,8 @@ from sl_core.solvers.cholesky import LEAST, USABLE, refinements
 from sl_core.solvers.gram_schmidt import EPSILON, rounding
 from sl_core.solvers.normal_equations import Equations
 from sl_core.solvers.passes import sum_over_rows
+from sl_core.solvers.planes import Planes
+from sl_core.solvers.split_products import split_product
 
 
 class Tall(Equations):
@@ -19,17 +21,21 @@ class Tall(Equations):
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted.
 
-        A small penalty can hide a dependence, along which refinement would not mend the weights.
+        A small penalty can hide a dependence, along which refinement would divide the rounding in
+        Xᵀ times the residuals by α. Then that product needs more digits. For many rows they are
+        dear, so first look for the dependence, and see whether the rounding matters.
         """
-        wanted = USABLE if alpha else LEAST
-        W, smallest = self.invert(alpha, wanted)
-        w, trusted = W.mT @ (W @ self.moment), smallest >= wanted
-        if self.known:
-            trusted |= self.known.complete & (smallest >= LEAST)
-        elif len(W) == 1 and LEAST <= smallest[0] < wanted:
-            trusted[0] = self._steady(W[0], w[0, :, 0])
+        rounds, N, d = self.X.shape
+        many = 32 * d < N
+        W, smallest = self.invert(alpha, USABLE if alpha and many else LEAST)
+        w, trusted = W.mT @ (W @ self.moment), smallest >= LEAST
+        cleared = self.known.complete if self.known else np.False_
+        split = alpha > 0 and np.count_nonzero(trusted & (smallest < USABLE) & ~cleared) > 0
+        split = split and not (many and rounds == 1 and self._steady(W[0], w[0, :, 0]))
         for _ in range(refinements(smallest[trusted])):
-            w += W.mT @ (W @ self.downhill(w, alpha))
+            w += W.mT @ (W @ (self._split_downhill if split else self.downhill)(w, alpha))
+        if split:
+            trusted &= np.isfinite(w).all(axis=(1, 2))
         if self.known:
             self.known.settle(w[..., 0])
         return w[..., 0], trusted
@@ -37,6 +43,12 @@ class Tall(Equations):
     def downhill(self, w: Floats, alpha: Floats | float) -> Floats:
         """Return Xᵀy − (XᵀX + αI)w from the data, for each column of w."""
         gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, max(w.shape[1:]))
+        return gradient - self.penalty(alpha, w)
+
+    def _split_downhill(self, w: Floats, alpha: float) -> Floats:
+        plane = Planes(self.origin, -(self.mean @ w)[:, 0, 0], w[..., 0], self.full_rank)
+        residuals = (self.y - plane.predict(self.X))[..., None]
+        gradient = split_product(self.X, self.origin, self.mean, np.sqrt(self.squares), residuals)
         return gradient - self.penalty(alpha, w)
 
     def _steady(self, W: Floats, w: Floats) -> bool:

@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from
 from sl_core.checks import Floats
-from sl_core.solvers.cholesky import LEAST, USABLE, refinements
-from sl_core.solvers.gram_schmidt import EPSILON, rounding
+from sl_core.solvers.cholesky import LEAST, refinements
+from sl_core.solvers.gram_schmidt import rounding
 from sl_core.solvers.normal_equations import Equations
+from sl_core.solvers.split_products import split_product
 
 
 class Wide(Equations):
@@ -22,32 +23,26 @@ class Wide(Equations):
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
         if self.spectrum is None:
-            W, smallest = self.invert(alpha, USABLE)
+            W, smallest = self.invert(alpha, LEAST)
         else:
             values, U = self.spectrum[0] + alpha, self.spectrum[1]
             W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
         y, trusted = self.y[..., None], smallest >= LEAST
         Z, a = measured_from(self.origin, self.X), W.mT @ (W @ y)
-        w = self._weights(Z, a)
-        for _ in range(refinements(smallest[trusted])):
+        steps = refinements(smallest[trusted])
+        w = self._split_weights(Z, a) if steps > 1 else self._weights(Z, a)
+        for left in reversed(range(steps)):
             step = W.mT @ (W @ (y - self._fitted(Z, w) - self.penalty(alpha, a)))
             a += step
-            w += self._weights(Z, step)
-        if np.count_nonzero(trusted & (smallest < USABLE)):
-            trusted &= (smallest >= USABLE) | self._steady(Z, W, a, w)
-        return w[..., 0], trusted
+            w += self._split_weights(Z, step) if left > 1 else self._weights(Z, step)
+        return w[..., 0], trusted & np.isfinite(w).all(axis=(1, 2))
 
-    def _steady(self, Z: Floats, W: Floats, a: Floats, w: Floats) -> NDArray[np.bool_]:
-        """Say whether rounding in Zᵀa leaves nine digits of the columns' parts in a prediction.
+    def _split_weights(self, Z: Floats, a: Floats) -> Floats:
+        """Return Zᵀa with more digits, for an a that is far larger. The later steps are small.
 
-        Refinement mends only an error that changes the fit. So try it on some errors of that size.
+        Refinement would mend only the rounding errors that change the fit.
         """
-        (_, N, d), lengths = Z.shape, _column_lengths(Z)
-        noise = EPSILON * (lengths / N**0.5 + np.abs(self.origin + self.mean).mT)  # in one cell
-        errors = noise * np.sqrt(a.mT @ a) * np.random.default_rng(0).standard_normal((d, 4))
-        errors -= self._weights(Z, W.mT @ (W @ self._fitted(Z, errors)))
-        parts = np.abs(w * lengths).max(axis=(1, 2))
-        return np.abs(errors * lengths).max(axis=(1, 2)) < 1e-9 * parts
+        return split_product(self.X, self.origin, self.mean, _column_lengths(Z), a - self.share @ a)
 
     def _weights(self, Z: Floats, a: Floats) -> Floats:
         """Return Zᵀa, as if Z were centred."""
@@ -73,7 +68,7 @@ class Wide(Equations):
     def _measure(self, null: Floats) -> tuple[Floats, Floats]:
         """Every column must obey the dependences, however small it is."""
         Z = measured_from(self.origin, self.X)
-        B, lengths = self._weights(Z, null), _column_lengths(Z)[..., 0]
+        B, lengths = self._weights(Z, null), _column_lengths(Z)
         squares = np.vecdot(null.mT, null.mT)  # 0 for padding, and otherwise at least 1
         left = np.sqrt(np.matvec(B**2, 1 / np.maximum(squares, 1)))
         noise = rounding(lengths, (self.origin + self.mean)[:, 0], null.shape[1])
@@ -82,4 +77,4 @@ class Wide(Equations):
 
 
 def _column_lengths(Z: Floats) -> Floats:
-    return np.sqrt(np.einsum("...nj,...nj->...j", Z, Z))[..., None]
+    return np.sqrt(np.einsum("...nj,...nj->...j", Z, Z))

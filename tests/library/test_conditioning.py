@@ -75,6 +75,15 @@ def test_large_dependent_columns_in_wide_data(seed):
 
 
 @seeds
+def test_refinement_serves_wide_data_whose_large_columns_are_dependent(fast_paths_only, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-99, 99, (6, 10)).astype(float)
+    X[:, 2] = X[:, 0] + 3 * X[:, 1]
+    X[:, :3] *= 2**14
+    assert_exact(X + 2**30, rng.normal(size=6), 0, 1e-13)
+
+
+@seeds
 @pytest.mark.parametrize("shape", [(14, 6), (6, 10)])
 def test_refinement_serves_up_to_a_condition_number_of_100_000(fast_paths_only, seed, shape):
     assert_exact(*ill_conditioned(seed, *shape, 1e5), 0, 3e-11, intercept=False)
@@ -90,6 +99,31 @@ def test_a_penalised_quartic_on_raw_data_needs_only_refinement(fast_paths_only):
     cars = sl.datasets.auto_mpg()
     X = cars.matrix("horsepower", "year", "origin")
     assert_exact(sl.PolynomialFeatures(4).fit_transform(X)[:, 1:], cars["mpg"], 1, 1e-11)
+
+
+@seeds
+@pytest.mark.parametrize("intercept", [True, False])
+def test_refinement_mends_a_dependence_that_a_small_penalty_hides(fast_paths_only, seed, intercept):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-(2**40), 2**40, (30, 4)) / 2**40
+    X[:, 2] = X[:, 0] + 3 * X[:, 1]
+    X[:, 3] += 50 * intercept  # so that X is measured from a median
+    assert_exact(X, rng.normal(size=30), 1e-8, 1e-13, intercept)
+
+
+def test_a_hidden_dependence_among_many_rows(fast_paths_only, monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30_000, 30)), rng.normal(size=30_000)
+    X[:, 1] = -X[:, 0]
+    monkeypatch.setattr(normal_equations, "dependences", lambda *_: None)
+    w = sl.Ridge(1e-6).fit(X, y).coef_
+    assert_allclose(w[0], -w[1], rtol=1e-11)
+
+
+def test_a_hidden_dependence_beside_an_enormous_constant():
+    X = np.random.default_rng(0).integers(-9, 9, (12, 3)).astype(float)
+    X[:, 1], X[:, 2] = X[:, 0], 1e305
+    assert_exact(X, np.arange(12.0), 1e-7, 1e-13)
 
 
 @seeds
