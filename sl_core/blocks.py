@@ -47,12 +47,19 @@ def choose_origin(X: Floats) -> Floats:
     """
     rounds, N, d = X.shape
     few = X[:, :: N // 8 + 1]
-    steps = few / few[:, :1] - 1  # from the first row, as a share of it
-    far = np.einsum("rnj,rnj->rj", steps, steps) < few.shape[1] * 0.12**2  # typically under 12%
+    far = _close_together(few)
+    if rounds == 1 and X.size > 2**13 and 0 < np.count_nonzero(far) <= d // 8 + 1:
+        far = _close_together(X[:, :: N // 256 + 1, far[0]])  # moving X is dear, so make sure
     if not np.count_nonzero(far):
         return np.zeros((rounds, 1, d))
     ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)  # wide rows are dear to sort
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
+
+
+def _close_together(X: Floats) -> NDArray[np.bool_]:
+    """Say in which columns the values are typically within 12% of the first."""
+    steps = X / X[:, :1] - 1
+    return np.asarray(np.einsum("rnj,rnj->rj", steps, steps) < X.shape[1] * 0.12**2)
 
 
 def measured_from(origin: Floats, X: Floats, in_place: bool = False) -> Floats:

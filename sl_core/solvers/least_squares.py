@@ -1,13 +1,14 @@
 """Minimise ‖y − b − Xw‖² + α‖w‖², for a whole stack of data sets at once.
 
 X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack of one.
-`orthogonal.py` holds the method. `tall.py`, `wide.py` and `small.py` are fast paths.
+`orthogonal.py` holds the method. `tall.py`, `wide.py`, `small.py` and `one_hot.py` are fast paths.
 """
 
 import numpy as np
 
 from sl_core.blocks import choose_origin
 from sl_core.checks import Floats, check_finite
+from sl_core.solvers.one_hot import one_hot_fit
 from sl_core.solvers.orthogonal import orthogonal_fit
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
@@ -17,6 +18,8 @@ from sl_core.solvers.wide import Wide
 
 def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) -> Planes:
     """Return the best hyperplanes. Where several tie, return the one of least ‖w‖."""
+    if intercept and alpha == 0 and (plane := one_hot_fit(X, y)):
+        return plane
     if intercept and (fits := small_fits(X, y, [alpha])):
         return fits.plane(0)
     return LeastSquares(X, y, intercept).solve(alpha)

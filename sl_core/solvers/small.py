@@ -44,10 +44,13 @@ class SmallFits(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def small_fits(X: Floats, y: Floats, alphas: list[float]) -> SmallFits | None:
-    """Fit a stack of one, with an intercept. Return None unless sure to lose no digits."""
+def small_fits(X: Floats, y: Floats, alphas: list[float], room: int = 0) -> SmallFits | None:
+    """Fit a stack of one, with an intercept. Return None unless sure to lose no digits.
+
+    A caller that has more to gain can give `room` for a larger table.
+    """
     rounds, N, d = X.shape
-    if rounds > 1 or d >= N or N * (d + 2) * len(alphas) > SMALL:
+    if rounds > 1 or d >= N or N * (d + 2) * len(alphas) > max(SMALL, room):
         return None
     origin, level = choose_origin(X), y[0, 0]
     table = augment(X, y - level, origin, intercept=True)[0]

@@ -30,8 +30,8 @@ class Tall(Equations):
         W, smallest = self.invert(alpha, USABLE if alpha and many else LEAST)
         w, trusted = W.mT @ (W @ self.moment), smallest >= LEAST
         cleared = self.known.complete if self.known else np.False_
-        split = alpha > 0 and np.count_nonzero(trusted & (smallest < USABLE) & ~cleared) > 0
-        split = split and not (many and rounds == 1 and self._steady(W[0], w[0, :, 0]))
+        unsure = alpha > 0 and np.count_nonzero(trusted & (smallest < USABLE) & ~cleared)
+        split = unsure and not (many and rounds == 1 and self._steady(W[0], w[0, :, 0]))
         for _ in range(refinements(smallest[trusted])):
             w += W.mT @ (W @ (self._split_downhill if split else self.downhill)(w, alpha))
         if split:

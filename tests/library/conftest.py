@@ -5,7 +5,7 @@ import platform
 import pytest
 
 from sl_core import cores
-from sl_core.solvers import least_squares, leave_one_out, pla, small
+from sl_core.solvers import least_squares, leave_one_out, one_hot, pla, small
 
 
 @pytest.fixture(scope="module", params=["small", "as if large"])
@@ -13,6 +13,7 @@ def either_path(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "as if large":
             patch.setattr(small, "SMALL", 0)
+            patch.setattr(one_hot, "CHUNK", 0)
             patch.setattr(pla, "CALL_COST", 1)
         yield
 

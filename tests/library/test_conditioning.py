@@ -7,7 +7,7 @@ from exact import exact_ridge
 from numpy.testing import assert_allclose
 
 import sl_core as sl
-from sl_core.solvers import normal_equations, orthogonal
+from sl_core.solvers import least_squares, normal_equations, orthogonal
 from sl_core.solvers.orthogonal import ScaledRows
 
 seeds = pytest.mark.parametrize("seed", range(4))
@@ -30,6 +30,40 @@ def test_one_hot_columns_among_others_of_any_size(fast_paths_only, seed, alpha, 
     hot = [np.eye(3)[rng.permutation(40) % 3] for _ in range(2)]
     X = np.column_stack([*hot, income, age, 12 * income, np.zeros(40), age - hot[0][:, 0]])
     assert_exact(X, rng.normal(size=40), alpha, 1e-12, intercept)
+
+
+def table_of_categories(seed):
+    """A lone dummy, a set with an absent level, a far column, and a lopsided set."""
+    rng = np.random.default_rng(seed)
+    dummy, years = rng.integers(2, size=40), rng.integers(1990, 2020, 40)
+    first, second = np.eye(4)[rng.permutation(40) % 3], np.eye(3)[np.r_[[0] * 34, 1, 1, 1, 2, 2, 2]]
+    return np.column_stack([dummy, first, years, second]), rng.normal(size=40)
+
+
+@seeds
+@pytest.mark.parametrize("kind", [np.float64, np.float32, np.int64])
+def test_one_hot_columns_alone_need_no_search(monkeypatch, seed, kind):
+    monkeypatch.setattr(least_squares, "LeastSquares", None)
+    X, y = table_of_categories(seed)
+    b, w = exact_ridge(X, y, 0)
+    model, queries = sl.LinearRegression().fit(X.astype(kind), y), X + 1
+    assert_allclose(model.coef_, w.astype(float), atol=1e-13)
+    assert_allclose(model.predict(queries), float(b) + queries @ w.astype(float), atol=1e-11)
+
+
+@seeds
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda X: np.column_stack([X, X[:, 0] + X[:, 1]]),  # a further dependence
+        lambda X: np.column_stack([X[:, :2], np.roll(X[:, 2], 1), X[:, 3:]]),  # only counts add up
+        lambda X: np.column_stack([X, np.arange(40) - 19.5]),  # a sum of 0, without zeros
+        lambda X: np.column_stack([X[:, :6], 2 * X[:, 7], 1 - 2 * X[:, 7]]),  # not 0 or 1
+    ],
+)
+def test_columns_that_only_look_one_hot(seed, change):
+    X, y = table_of_categories(seed)
+    assert_exact(change(X), y, 0, 1e-12)
 
 
 @seeds
