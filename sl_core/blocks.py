@@ -11,6 +11,7 @@ from sl_core.cores import SHARED, side_by_side
 
 BLOCK = 2**16  # this many floats stay in the processor's cache
 CHUNK = 2**17  # the numbers in the largest array of a chunk of an experiment's rounds
+FAR = 0.12  # a column is far from 0 if its values typically differ by less than this share
 
 
 def blocks(n: int, size: int) -> Iterator[slice]:
@@ -47,19 +48,21 @@ def choose_origin(X: Floats) -> Floats:
     """
     rounds, N, d = X.shape
     few = X[:, :: N // 8 + 1]
-    far = _close_together(few)
-    if rounds == 1 and X.size > 2**13 and 0 < np.count_nonzero(far) <= d // 8 + 1:
-        far = _close_together(X[:, :: N // 256 + 1, far[0]])  # moving X is dear, so make sure
-    if not np.count_nonzero(far):
+    steps = few / few[:, :1] - 1  # from the first row, as a share of it
+    far = np.einsum("rnj,rnj->rj", steps, steps) < few.shape[1] * FAR**2
+    if not np.count_nonzero(far) or (rounds == 1 and _false_alarm(X[0], far[0])):
         return np.zeros((rounds, 1, d))
     ordered = np.sort(X[:, :: N // 32 + 1] if d < N else few, axis=1)  # wide rows are dear to sort
     return ordered[:, None, ordered.shape[1] // 2].astype(np.float64)
 
 
-def _close_together(X: Floats) -> NDArray[np.bool_]:
-    """Say in which columns the values are typically within 12% of the first."""
-    steps = X / X[:, :1] - 1
-    return np.asarray(np.einsum("rnj,rnj->rj", steps, steps) < X.shape[1] * 0.12**2)
+def _false_alarm(X: Floats, far: NDArray[np.bool_]) -> bool:
+    """Look at more rows, where that is far quicker than moving X. An outlier counts for little."""
+    if X.size <= 2**13 or np.count_nonzero(far) > len(far) // 8 + 1:
+        return False
+    more = X[:: len(X) // 256 + 1, far]
+    squares = np.minimum((more / more[0] - 1) ** 2, 1)
+    return bool((squares.sum(axis=0) > len(more) * FAR**2).all())
 
 
 def measured_from(origin: Floats, X: Floats, in_place: bool = False) -> Floats:

@@ -7,7 +7,7 @@ trusted. Every array has a first axis of rounds, one to a data set. With an inte
 import numpy as np
 
 from sl_core.checks import Floats
-from sl_core.solvers.cholesky import invert
+from sl_core.solvers.cholesky import LEAST, USABLE, invert
 from sl_core.solvers.dependence import Dependences, dependences
 
 
@@ -41,6 +41,15 @@ class Equations:
             if self.known and self.known.null.size:
                 return self.invert(alpha)
         return W, smallest
+
+    def wanted(self, alpha: float) -> float:
+        """Return the λ under which a fit looks for dependences.
+
+        Above `LEAST`, only a penalty can be hiding one, and split products serve as well. But they
+        pass over X several times, so if X is far larger than `gram`, looking is quicker.
+        """
+        _, N, d = self.X.shape
+        return USABLE if alpha and max(N, d) > 32 * min(N, d) else LEAST
 
     def penalty(self, alpha: Floats | float, v: Floats) -> Floats:
         """Multiply v by all that `invert` adds to `gram`."""

@@ -6,33 +6,33 @@ of a set then only moves the intercept, and their norm is least when they add up
 
 import numpy as np
 
-from sl_core.blocks import CHUNK
+from sl_core.blocks import BLOCK
 from sl_core.checks import Floats
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
 
 
+@np.errstate(all="ignore")  # X may hold infinities, which are refused later
 def one_hot_fit(X: Floats, y: Floats) -> Planes | None:
     """Fit a stack of one, with an intercept. Return None if there is any other dependence."""
     rounds, N, d = X.shape
-    if rounds > 1 or X.size > CHUNK or d >= N or 1 not in X[0, 0].tolist():
+    if rounds > 1 or X.size > BLOCK or d >= N or 1 not in X[0, 0].tolist():  # a set has a 1 there
         return None
-    with np.errstate(all="ignore"):
-        counts = np.ones(N) @ X[0]
+    counts = np.ones(N) @ X[0]
     if not len(sets := _candidates(counts.tolist(), N)):
         return None
-    members = X[0][:, sets.any(axis=0) | (counts == 0)]
+    kept = counts != 0  # a category with no rows gets weight 0
+    members = X[0][:, sets.any(axis=0) | ~kept]
     if not (((members == 0) | (members == 1)).all() and (X[0] @ sets.T == 1).all()):
         return None
-    kept = counts != 0
-    kept[(sets * counts).argmax(axis=1)] = False
-    if not (fits := small_fits(X[..., kept], y, [0], CHUNK)):
+    kept[(sets * counts).argmax(axis=1)] = False  # the commonest is most like the constant
+    if not (fits := small_fits(X[..., kept], y, [0], BLOCK)):
         return None
     fit, origin, w = fits.plane(0), np.zeros((1, 1, d)), np.zeros((1, d))
     origin[..., kept], w[:, kept] = fit.origin, fit.w
-    shift = w @ sets.T / sets.sum(axis=1)
-    height = fit.height + shift @ (1 - sets @ origin[0, 0])
-    return Planes(origin, height, w - shift @ sets, fit.rank)
+    means = w @ sets.T / sets.sum(axis=1)
+    totals = 1 - sets @ origin[0, 0]  # what x − origin adds up to over each set
+    return Planes(origin, fit.height + means @ totals, w - means @ sets, fit.rank)
 
 
 def _candidates(counts: list[float], N: int) -> Floats:

@@ -7,24 +7,32 @@ Every array has a first axis of rounds, one to a data set.
 
 import numpy as np
 
-from sl_core.blocks import row_blocks
+from sl_core.blocks import blocks, row_blocks
 from sl_core.checks import Floats
+
+WIDTH = 1024  # the most columns to take at once
 
 
 def split_product(X: Floats, origin: Floats, mean: Floats, lengths: Floats, r: Floats) -> Floats:
-    """Return Zᵀr for Z = X − origin − mean, and a column r. X − origin has columns this long."""
+    """Return Zᵀr for Z = X − origin − mean and a column r.
+
+    With X − origin = high + low and r = r₁ + r₂, that is highᵀr₁ + highᵀr₂ + lowᵀr − mean × Σr,
+    of which only the first term is large. `lengths` are those of the columns of X − origin.
+    """
     (rounds, N, d), lengths = X.shape, lengths[:, None]
-    parts = np.concatenate(_split(r.mT, np.sqrt(r.mT @ r)), axis=1)
-    start, rest = _split(origin, lengths)
+    parts = np.concatenate(_split(r.mT, np.sqrt(r.mT @ r)), axis=1)  # r₁ and r₂, as rows
     of_high, of_low = np.zeros((rounds, 2, d)), np.zeros((rounds, 1, d))
-    for rows in row_blocks(N, rounds * d, least=8):
-        high, low = _split(X[:, rows], lengths)
-        if np.count_nonzero(start):
-            high -= start  # this rounds nothing, unlike X − origin
-        of_high += parts[..., rows] @ high
-        of_low += r[:, rows].mT @ low
+    for j in blocks(d, WIDTH):
+        origin_high, origin_low = _split(origin[..., j], lengths[..., j])
+        for rows in row_blocks(N, rounds * min(d, WIDTH), least=8):
+            high, low = _split(X[:, rows, j], lengths[..., j])
+            if np.count_nonzero(origin):
+                high -= origin_high  # this rounds nothing, unlike X − origin
+                low -= origin_low
+            of_high[..., j] += parts[..., rows] @ high
+            of_low[..., j] += r[:, rows].mT @ low
     total = parts.sum(axis=2, keepdims=True).sum(axis=1, keepdims=True)
-    return (of_high.sum(axis=1, keepdims=True) + of_low - total * (mean + rest)).mT
+    return (of_high.sum(axis=1, keepdims=True) + of_low - total * mean).mT
 
 
 def _split(A: Floats, length: Floats) -> tuple[Floats, Floats]:

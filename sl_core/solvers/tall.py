@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import gram_of, measured_from
+from sl_core.blocks import BLOCK, gram_of, measured_from
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, USABLE, refinements
 from sl_core.solvers.gram_schmidt import EPSILON, rounding
@@ -19,19 +19,10 @@ class Tall(Equations):
     """The d × d equations (XᵀX + αI)w = Xᵀy, for N > d."""
 
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
-        """Return the weights, and the rounds in which they can be trusted.
-
-        A small penalty can hide a dependence, along which refinement would divide the rounding in
-        Xᵀ times the residuals by α. Then that product needs more digits. For many rows they are
-        dear, so first look for the dependence, and see whether the rounding matters.
-        """
-        rounds, N, d = self.X.shape
-        many = 32 * d < N
-        W, smallest = self.invert(alpha, USABLE if alpha and many else LEAST)
+        """Return the weights, and the rounds in which they can be trusted."""
+        W, smallest = self.invert(alpha, self.wanted(alpha))
         w, trusted = W.mT @ (W @ self.moment), smallest >= LEAST
-        cleared = self.known.complete if self.known else np.False_
-        unsure = alpha > 0 and np.count_nonzero(trusted & (smallest < USABLE) & ~cleared)
-        split = unsure and not (many and rounds == 1 and self._steady(W[0], w[0, :, 0]))
+        split = alpha > 0 and self._needs_digits(W, w, trusted & (smallest < USABLE))
         for _ in range(refinements(smallest[trusted])):
             w += W.mT @ (W @ (self._split_downhill if split else self.downhill)(w, alpha))
         if split:
@@ -45,7 +36,18 @@ class Tall(Equations):
         gradient, _ = sum_over_rows(partial(self._gradient, w), self.X, self.y, max(w.shape[1:]))
         return gradient - self.penalty(alpha, w)
 
+    def _needs_digits(self, W: Floats, w: Floats, doubtful: NDArray[np.bool_]) -> bool:
+        """Say whether the penalty may hide a dependence in one of the doubtful rounds.
+
+        Along it, refinement would divide the rounding in Xᵀ times the residuals by α. For a large
+        X more digits are dear, so there we first see whether that rounding matters.
+        """
+        if not np.count_nonzero(doubtful & ~self.known.complete if self.known else doubtful):
+            return False
+        return not (len(W) == 1 and self.X.size > BLOCK and self._steady(W[0], w[0, :, 0]))
+
     def _split_downhill(self, w: Floats, alpha: float) -> Floats:
+        """Do as `downhill` does, with more digits."""
         plane = Planes(self.origin, -(self.mean @ w)[:, 0, 0], w[..., 0], self.full_rank)
         residuals = (self.y - plane.predict(self.X))[..., None]
         gradient = split_product(self.X, self.origin, self.mean, np.sqrt(self.squares), residuals)

@@ -23,25 +23,22 @@ class Wide(Equations):
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
         if self.spectrum is None:
-            W, smallest = self.invert(alpha, LEAST)
+            W, smallest = self.invert(alpha, self.wanted(alpha))
         else:
             values, U = self.spectrum[0] + alpha, self.spectrum[1]
             W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
         y, trusted = self.y[..., None], smallest >= LEAST
         Z, a = measured_from(self.origin, self.X), W.mT @ (W @ y)
-        steps = refinements(smallest[trusted])
+        steps = refinements(smallest[trusted])  # more than one means that a is far larger than w
         w = self._split_weights(Z, a) if steps > 1 else self._weights(Z, a)
-        for left in reversed(range(steps)):
+        for left in reversed(range(steps)):  # and the same holds for a step with that many left
             step = W.mT @ (W @ (y - self._fitted(Z, w) - self.penalty(alpha, a)))
             a += step
             w += self._split_weights(Z, step) if left > 1 else self._weights(Z, step)
         return w[..., 0], trusted & np.isfinite(w).all(axis=(1, 2))
 
     def _split_weights(self, Z: Floats, a: Floats) -> Floats:
-        """Return Zᵀa with more digits, for an a that is far larger. The later steps are small.
-
-        Refinement would mend only the rounding errors that change the fit.
-        """
+        """Return Zᵀa with more digits. Refinement mends only the errors that change the fit."""
         return split_product(self.X, self.origin, self.mean, _column_lengths(Z), a - self.share @ a)
 
     def _weights(self, Z: Floats, a: Floats) -> Floats:

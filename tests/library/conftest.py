@@ -13,7 +13,7 @@ def either_path(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "as if large":
             patch.setattr(small, "SMALL", 0)
-            patch.setattr(one_hot, "CHUNK", 0)
+            patch.setattr(one_hot, "BLOCK", 0)
             patch.setattr(pla, "CALL_COST", 1)
         yield
 

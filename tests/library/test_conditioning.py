@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from awkward_points import ill_conditioned
-from exact import exact_ridge
+from exact import exact_ridge, fractions
 from numpy.testing import assert_allclose
 
 import sl_core as sl
 from sl_core.solvers import least_squares, normal_equations, orthogonal
 from sl_core.solvers.orthogonal import ScaledRows
+from sl_core.solvers.split_products import split_product
 
 seeds = pytest.mark.parametrize("seed", range(4))
 
@@ -89,6 +90,44 @@ def test_repeated_rows_in_wide_data(fast_paths_only, seed, alpha):
     X = rng.integers(-99, 99, (7, 10)).astype(float)
     X[1], X[5] = X[0], (X[2] + X[3]) / 2
     assert_exact(X, rng.normal(size=7), alpha, 1e-13)
+
+
+@seeds
+def test_a_constant_column_in_ill_conditioned_wide_data(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(6, 10)) * 1e-9, rng.normal(size=6)
+    X[1], X[:, -1] = X[0], 2020.3
+    model = sl.Ridge(1e-27).fit(X, y)
+    assert model.coef_[-1] == 0
+    assert_allclose(model.intercept_, float(exact_ridge(X, y, 1e-27)[0]), rtol=1e-11)
+
+
+def test_split_products_of_many_columns_keep_their_digits():
+    rng = np.random.default_rng(0)
+    X, origin = rng.normal(size=(2, 100, 1100)) + 3, np.full((2, 1, 1100), 2.9)
+    r = rng.normal(size=(2, 100, 1))
+    X[:, -1], r[:, -1] = 2.9, 1
+    X[:, -1:] -= r.mT @ (X - origin)  # so that the products nearly cancel
+    found = split_product(X, origin, 0 * origin, np.linalg.norm(X - origin, axis=1), r)
+    exact = fractions(r[1].T) @ (fractions(X[1, :, ::73]) - fractions([2.9]))
+    assert_allclose(found[1, ::73].T, exact.astype(float), rtol=0, atol=1e-19)
+
+
+def test_an_outlier_does_not_keep_far_columns_from_being_moved():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 9))
+    X[:, 0] += 1e5
+    X[:, 1] += X[:, 0]
+    X[4, :2] *= 3.5
+    assert_exact(X, rng.normal(size=1000), 0, 1e-14)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_infinity_beside_one_hot_columns_is_refused():
+    X, y = table_of_categories(0)
+    X[5, 5] = np.inf
+    with pytest.raises(ValueError, match="inf"):
+        sl.LinearRegression().fit(X, y)
 
 
 @seeds
