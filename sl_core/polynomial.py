@@ -19,11 +19,12 @@ class PolynomialRegression(Regressor):
     features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
     `predict` keeps digits that a sum over `coef_` would lose.
 
-    With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are. Moving is
-    not enough if the terms are dependent, as with one-hot columns or fewer rows than terms, or if
-    there are over 2,000. Then the plain powers may lose up to seven digits. Where they would lose
-    more, the fit uses decimal arithmetic, which is slow: about 15 seconds at its limit of 500
-    independent terms. Past that it accepts a loss of eleven digits, and refuses a greater one.
+    With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are. If the
+    terms are also dependent, as with one-hot columns, rounding may decide the result. Where two
+    fits with different rounding disagree, decimal arithmetic takes over. It needs seconds for a
+    few hundred independent terms, and stops at 500. Past that, a fit that would keep under five
+    digits is refused. With over 2,000 terms $x$ is not moved, and only such a fit gets decimals.
+    These checks can miss an error, above all where columns are dependent only up to rounding.
     Standardising X avoids all this, though it changes what is penalised.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.

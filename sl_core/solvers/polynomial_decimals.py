@@ -1,60 +1,92 @@
-"""Ridge on plain powers that are both huge and dependent, as with years beside one-hot columns.
+"""The last resort for ridge on plain powers that are huge and dependent: decimal arithmetic.
 
-The penalty alone decides the weights along a dependence, and the rounding in a power such as 2020⁴
-would outweigh it. So floats only shrink the data to a few rows that make up all the others. The
-weights combine those rows, w = Zᵀa, and decimals with enough digits solve for a.
+Take years beside one-hot columns. The penalty alone decides the weights along the dependence, and
+in floats the rounding in a power such as 2020⁴ outweighs it.
+
+Let Z hold the plain powers of a few rows, which make up all the others. If the polynomial's values
+at those rows are s = b + Zw, its values at all rows are As, for some matrix A. Floats find A, and
+the ŝ of least error. The best weights combine the rows, w = Zᵀa, and a gradient of 0 then means
+(ZZᵀ + α(AᵀA)⁻¹)a + b = ŝ, with Σa = 0. Decimals solve that.
 """
 
+from dataclasses import dataclass, replace
 from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sl_core.blocks import row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.many_digits import decimals
 from sl_core.solvers.monomials import monomials, substitute
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.polynomials import Polynomial, frame
 
-MAX_RANK = 500  # this many independent terms take about 15 seconds
 
+@np.errstate(all="ignore")
+def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Polynomial | None:
+    """Fit one data set, with X of shape (N, d). Return None if that takes over `most` rows.
 
-def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial | None:
-    """Fit one data set, with X of shape (N, d). Return None if its rank is above `MAX_RANK`.
-
-    Let s be the polynomial's values at the chosen rows, so that As is its values at all rows. The
-    error is least at some ŝ, and the optimum has (ZZᵀ + α(AᵀA)⁻¹)a + b = ŝ with Σa = 0.
+    Rows may make up the others only to within rounding, which huge weights then magnify. So check
+    the values As, and if they are wrong use every row.
     """
     centre, unit = frame(X)
-    U = monomials((X - centre) / unit, degree)
-    if not (found := _spanning_rows(U)):
+    if not (found := _spanning_rows(monomials((X - centre) / unit, degree), most)):
         return None
-    rows, A = found
-    inverse = np.linalg.inv(A.T @ A)
+    fit, fitted = _fit(X, y, degree, alpha, *found)
+    if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
+        return fit
+    N = len(X)
+    return _fit(X, y, degree, alpha, [*range(N)], np.eye(N))[0] if most >= N else None
+
+
+def _fit(
+    X: Floats, y: Floats, degree: int, alpha: float, rows: list[int], A: Floats
+) -> tuple[Polynomial, Floats]:
+    """Return the polynomial, and As."""
+    inverse, (centre, unit) = np.linalg.inv(A.T @ A), frame(X)
     best = inverse @ (A.T @ (y - y[0]))
-    condition = 2 * degree * np.log10(np.abs(X).max()) + np.log10(len(X)) - np.log10(alpha)
-    with localcontext(Context(prec=25 + int(1.5 * max(condition, 0)))):
+    # The condition number is up to about N × x²ᵖ / α, and Zᵀa loses half as many digits again.
+    lost = 1.5 * (2 * degree * np.log10(np.abs(X).max()) + np.log10(len(X)) - np.log10(alpha))
+    with localcontext(Context(prec=25 + int(max(lost, 0)))) as context:
         x, c, u = decimals(X[rows]), decimals(centre[0]), decimals(unit[0])
-        K = _kernel(x, degree) + Decimal(alpha) * decimals(inverse)
-        a, b = _solve(K, decimals(best))
+        a, b = _solve(_kernel(x, degree) + Decimal(alpha) * decimals(inverse), decimals(best))
+        s = best - inverse @ (Decimal(alpha) * a).astype(float)
         w = a @ monomials(x, degree)
-        w[0] = b
-        whole = substitute(w, degree, -c / u, 1 / u).astype(float)
-        s, plain = best - inverse @ (Decimal(alpha) * a).astype(float), w.astype(float)
-    v = np.linalg.lstsq(U[rows], s)[0][None]  # the smallest weights that give the same values
-    plane = Planes(np.zeros((1, 1, v.size - 1)), y[0] + v[:, 0], v[:, 1:], np.full(1, len(s) - 1))
-    plain[0] += y[0]
-    return Polynomial(degree, centre[None], unit[None], plane, plain, unseen=whole - v)
+        w[0] = b + Decimal(y[0])
+        v = substitute(w, degree, -c / u, 1 / u).astype(float)[None]  # for the moved x
+    plane = Planes(np.zeros((1, 1, v.size - 1)), v[:, 0], v[:, 1:], np.full(1, len(s) - 1))
+    fit = Polynomial(degree, centre[None], unit[None], plane, w.astype(float))
+    return replace(fit, menders=np.array([_Mender(fit, w, context.prec, np.ptp(y))])), y[0] + A @ s
 
 
-def _spanning_rows(U: Floats) -> tuple[list[int], Floats] | None:
+@dataclass
+class _Mender:
+    """A polynomial in floats, its plain weights in decimals, and the spread of its targets."""
+
+    fit: Polynomial
+    w: NDArray[Any]
+    digits: int
+    spread: float
+
+    def __call__(self, X: Floats, values: Floats) -> None:
+        """Work out again, in place, the values in which huge terms have cancelled four digits."""
+        fit, sizes = self.fit, np.abs(np.append(self.fit.plane.height, self.fit.plane.w))
+        for rows in row_blocks(len(X), len(sizes)):
+            terms = np.abs(monomials((X[rows] - fit.centre[0]) / fit.unit[0], fit.degree)) @ sizes
+            (lost,) = np.nonzero(~(terms / 1e4 <= np.abs(values[rows]) + self.spread))
+            with localcontext(Context(prec=self.digits)):
+                values[rows][lost] = monomials(decimals(X[rows][lost]), fit.degree) @ self.w
+
+
+def _spanning_rows(U: Floats, most: int) -> tuple[list[int], Floats] | None:
     """Return some rows, and an A of modest size with U = A @ U[rows], by Gaussian elimination.
 
-    A row too many does no harm, so only what is plainly rounding error counts as nothing.
+    A row too many costs only time, so only what is plainly rounding error counts as nothing.
     """
-    most = min(*U.shape, MAX_RANK + 1)
-    L, W = np.zeros((most, len(U))), np.eye(most)  # A is LᵀW, where W inverts Lᵀ[rows]
+    room = min(*U.shape, most + 1)
+    L, W = np.zeros((room, len(U))), np.eye(room)  # A is LᵀW, where W inverts Lᵀ[rows]
     rows: list[int] = []
     for column in U.T[U.any(axis=0)]:
         r = len(rows)
@@ -64,10 +96,10 @@ def _spanning_rows(U: Floats) -> tuple[list[int], Floats] | None:
         if abs(left[n]) > 1e-13 * np.abs(column).max():
             L[r], W[r, :r] = left / left[n], -L[:r, n] @ W[:r, :r]
             rows.append(n)
-        if len(rows) == most:
+        if len(rows) == room:
             break
     r = len(rows)
-    return (rows, L[:r].T @ W[:r, :r]) if r <= MAX_RANK else None
+    return (rows, L[:r].T @ W[:r, :r]) if r <= most else None
 
 
 def _kernel(x: NDArray[Any], degree: int) -> NDArray[Any]:

@@ -1,4 +1,8 @@
-"""Fitting polynomials under a penalty, which is on the weights of the plain powers of x."""
+"""Fitting polynomials under a penalty, which is on the weights of the plain powers of x.
+
+The plain powers lose digits if an input is far from 0 for its range, as years are. Then we move x
+into [−1, 1], and carry the penalty over. If that fails, `polynomial_decimals.py` takes over.
+"""
 
 from typing import Any
 
@@ -10,53 +14,63 @@ from sl_core.solvers.cholesky import LEAST, invert
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, expansions, monomials
 from sl_core.solvers.planes import Planes
-from sl_core.solvers.polynomial_decimals import MAX_RANK, decimal_ridge
+from sl_core.solvers.polynomial_decimals import decimal_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
 MAX_MOVED = 2000  # the most monomials whose penalty is carried over to the moved x
+FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for the last digits
+MAX_ROWS = 500  # and for so many in about 15 seconds
 
 
 def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
-    """Use the plain powers, except in a round where they would lose five digits."""
-    if degree > 1 and (far := _far_ridge(X, y, degree, alpha)):
-        return far
-    fit = of_plain_powers(X, degree, least_squares(features(X, degree), y, alpha))
-    if degree > 1 and len(X) > 1:
-        for r in np.flatnonzero(_loses(5, *frame(X), degree)):
-            if far := _far_ridge(X[[r]], y[[r]], degree, alpha):
-                fit.replace([r], far)
+    """Fit all the rounds in floats, and then each doubtful one alone."""
+    if degree <= 1:
+        return _plain(X, y, degree, alpha)
+    fit, doubt = _in_floats(X, y, degree, alpha)
+    if len(X) > 1:
+        for r in np.flatnonzero(~(doubt < 1e-9)):
+            fit.replace([r], fit_ridge(X[[r]], y[[r]], degree, alpha))
+    elif not doubt[0] < 1e-12:
+        most = FEW_ROWS if doubt[0] < 1e-9 else MAX_ROWS
+        if exact := decimal_ridge(X[0], y[0], degree, alpha, most):
+            return exact
+        if not doubt[0] < 1e-5:
+            raise ValueError(
+                f"Column {_offsets(*frame(X)).argmax()} of X is too far from 0, for its range, to "
+                f"fit its powers up to {degree} under a penalty: floats would keep under five "
+                "digits. Rescale X, for example with StandardScaler, or lower the degree."
+            )
     return fit
 
 
-def _loses(digits: int, centre: Floats, unit: Floats, degree: int) -> Any:
-    """Say, for each round, whether an input is so far from 0 that its powers lose these digits."""
-    ratio = max(2, 10 ** (digits / degree))
-    return (np.abs(centre) / ratio > np.maximum(unit, 1 / ratio)).any(axis=(-2, -1))
-
-
-def _far_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial | None:
-    """Fit inputs that are far from 0 for their range, as years are, or leave it to plain powers."""
+def _in_floats(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynomial, Floats]:
+    """Return the fits, and about how large a relative error the offsets of X may leave in each."""
     rounds, _, d = X.shape
     centre, unit = frame(np.asfortranarray(X.reshape(-1, d)))
-    in_range = (np.abs(centre) + unit).max() < 1e300 ** (1 / degree)
-    if not (in_range and _loses(5, centre, unit, degree)):
-        return None
-    worth_decimals = rounds == 1 and _loses(7, centre, unit, degree)  # they are slow
-    if count_monomials(d, degree) <= MAX_MOVED:
-        U = monomials((X - centre) / unit, degree)
-        if (d == 1 and not worth_decimals) or _independent(U):
-            return _moved_ridge(U[..., 1:], y, degree, alpha, centre, unit)
-    if not worth_decimals:
-        return None
-    fit = decimal_ridge(X[0], y[0], degree, alpha)
-    if not fit and _loses(11, centre, unit, degree):
-        raise ValueError(
-            f"Column {(np.abs(centre) / unit).argmax()} of X is so far from 0, for its range, that "
-            f"floats cannot fit its powers up to {degree} under a penalty. More digits are used "
-            f"for at most {MAX_RANK} independent terms. Rescale X, for example with "
-            "StandardScaler, or lower the degree."
-        )
-    return fit
+    largest, none = (np.abs(centre) + unit).max(), np.zeros(rounds)
+    if not _is_far(centre, unit, degree) or largest > 1e300 ** (1 / degree):
+        doubt = np.where(_is_far(*frame(X), degree), np.inf, 0) if rounds > 1 else none
+        return _plain(X, y, degree, alpha), doubt
+    if count_monomials(d, degree) > MAX_MOVED:
+        hopeless = _offsets(centre, unit).max() > 1e11 ** (1 / degree)
+        return _plain(X, y, degree, alpha), none + hopeless
+    if _independent(monomials((X - centre) / unit, degree)):
+        return _moved(X, y, degree, alpha, centre, unit), none
+    if largest**degree < 1e7 * max(alpha**0.5, 1):  # then a power's rounding counts for little
+        return _plain(X, y, degree, alpha), none
+    # Along a dependence, rounding may decide the weights. Other rounding will then give others.
+    fit, other = (_moved(X, y, degree, alpha, c, unit) for c in (centre, centre + unit / 4))
+    return fit, _disagreement(fit, other, X, y)
+
+
+def _offsets(centre: Floats, unit: Floats) -> Floats:
+    """Return how far each input is from 0, in its own unit. Under 1, its powers are harmless."""
+    return np.where(np.abs(centre) > 1, np.abs(centre) / unit, 0)
+
+
+def _is_far(centre: Floats, unit: Floats, degree: int) -> Any:
+    """Say, for each round, whether the plain powers would lose five digits."""
+    return (_offsets(centre, unit) > max(2, 1e5 ** (1 / degree))).any(axis=(-2, -1))
 
 
 @np.errstate(all="ignore")
@@ -68,22 +82,40 @@ def _independent(U: Floats) -> bool:
     return bool((invert(gram, 0, gram.diagonal(0, 1, 2).copy())[1] >= LEAST).all())
 
 
-def _moved_ridge(
-    U: Floats, y: Floats, degree: int, alpha: float, centre: Floats, unit: Floats
-) -> Polynomial:
-    """Fit U, the powers of the moved x. It is safe for one input, or independent columns.
+@np.errstate(all="ignore")
+def _disagreement(fit: Polynomial, other: Polynomial, X: Floats, y: Floats) -> Floats:
+    """Compare two fits at some examples, at points among them, and in the first round's weights."""
+    steps = np.random.default_rng(0).uniform(-1, 1, (16, X.shape[2]))
+    Q = np.concatenate([X[:, :: X.shape[1] // 64 + 1], fit.centre + fit.unit * steps], axis=1)
+    values, w = fit.predict(Q), fit.coefficients[1:]
+    sizes = np.abs(values) + np.ptp(y, axis=1, keepdims=True) + 1e-300
+    gaps = (np.abs(other.predict(Q) - values) / sizes).max(axis=1)
+    gaps[0] += np.abs(other.coefficients[1:] - w).max() / (np.abs(w).max() + 1e-300)
+    return np.asarray(gaps)
 
-    Weights w on the plain powers are weights Pw on U. Write P = LQᵀ. Then Qᵀw has the same norm as
-    w, and it weights the features UL.
+
+def _plain(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
+    return of_plain_powers(X, degree, least_squares(features(X, degree), y, alpha))
+
+
+def _moved(
+    X: Floats, y: Floats, degree: int, alpha: float, centre: Floats, unit: Floats
+) -> Polynomial:
+    """Fit the powers of u = (x − centre) / unit.
+
+    Weights w on the plain powers are weights Pw on those of u. Write P = LQᵀ. Then Qᵀw has the same
+    norm as w, and it weights features that L makes from the powers of u.
     """
     from scipy.linalg import qr
 
     P = expansions(degree, centre[0], unit[0])
+    # A monomial with an input that is always 0 has weight 0. Keep rounding from giving it one.
+    P[:, features(1.0 * X.any(axis=(0, 1))[None], degree)[0] == 0] = 0
     order = np.argsort(-np.abs(P[1:]).max(axis=0))  # sorting and pivoting keep the small entries
     Q, R, pivots = qr(P[1:, order].T, pivoting=True)
     L = R.T[pivots.argsort()]
-    fit = least_squares(U @ L, y, alpha)
+    fit = least_squares(features((X - centre) / unit, degree) @ L, y, alpha)
     b, w = fit.intercept(), Q[order.argsort()] @ fit.w[0]
     plane = Planes(np.zeros_like(fit.origin), b, fit.w @ L.T, fit.rank)
-    centres, units = np.tile([[centre], [unit]], (1, len(U), 1, 1))
+    centres, units = np.tile([[centre], [unit]], (1, len(X), 1, 1))
     return Polynomial(degree, centres, units, plane, np.append(b[0] - P[0] @ w, w))

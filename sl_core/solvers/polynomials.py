@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
@@ -21,16 +22,14 @@ class Polynomial:
     unit: Floats
     plane: Planes
     plain: Floats | None = None  # `coefficients`, if the fit knows them more exactly
-    unseen: Floats | None = None  # weights of a further polynomial, which is 0 at every example
+    menders: NDArray[Any] | None = None  # for each round, None or what corrects its predictions
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
         predictions = self._heights(X)
-        if self.unseen is not None:  # it can be enormous, so its rounding must not pass for a value
-            for rows in row_blocks(X.shape[-2], self.unseen.size):
-                U = monomials((X[..., rows, :] - self.centre) / self.unit, self.degree)
-                part, size = np.matvec(U, self.unseen), np.matvec(abs(U), abs(self.unseen))
-                predictions[:, rows] += np.where(abs(part) < 1e-14 * size, 0, part)
+        if self.menders is not None:
+            for r in np.flatnonzero(self.menders):
+                self.menders[r](X[r] if X.ndim == 3 else X, predictions[r])
         return predictions
 
     def _heights(self, X: Floats) -> Floats:
@@ -83,17 +82,17 @@ class Polynomial:
     def take(self, rounds: Any) -> Polynomial:
         """Return the fits of some rounds."""
         centre, unit = self.centre[rounds], self.unit[rounds]
-        unseen = None if self.unseen is None else self.unseen[rounds]
-        return Polynomial(self.degree, centre, unit, self.plane.take(rounds), unseen=unseen)
+        menders = None if self.menders is None else self.menders[rounds]
+        return Polynomial(self.degree, centre, unit, self.plane.take(rounds), menders=menders)
 
     def replace(self, rounds: Any, others: Polynomial) -> None:
         """Put other fits in the place of some rounds."""
         self.centre[rounds], self.unit[rounds] = others.centre, others.unit
         self.plane.replace(rounds, others.plane)
-        if others.unseen is not None:
-            if self.unseen is None:
-                self.unseen = np.zeros((len(self.unit), others.unseen.shape[1]))
-            self.unseen[rounds] = others.unseen
+        if others.menders is not None:
+            if self.menders is None:
+                self.menders = np.full(len(self.unit), None)
+            self.menders[rounds] = others.menders
 
 
 def of_plain_powers(X: Floats, degree: int, plane: Planes) -> Polynomial:

@@ -1,5 +1,7 @@
 """Polynomial regression at any scale and offset, against exact fractions."""
 
+import pickle
+
 import numpy as np
 import pytest
 from exact import exact_ridge, fractions
@@ -7,7 +9,7 @@ from numpy.testing import assert_allclose
 from sklearn import preprocessing
 
 import sl_core as sl
-from sl_core.solvers import polynomial_decimals
+from sl_core.solvers import polynomial_ridge
 
 pytestmark = pytest.mark.usefixtures("either_path")
 
@@ -144,13 +146,42 @@ def test_only_some_rounds_have_far_and_dependent_columns():
         assert_allclose(fits.take([r]).predict(stack[[r]])[0], alone.predict(stack[r]), rtol=1e-9)
 
 
-def test_too_many_terms_for_decimals(monkeypatch):
-    monkeypatch.setattr(polynomial_decimals, "MAX_RANK", 5)
-    (X, _), y = beside("one-hot", 1990 + np.arange(30)), np.sin(np.arange(30) / 5)
+def hard_tables():
+    n = np.arange(30)
+    hours, celsius = 1.7e9 + 3600 * n, np.round(20 + 10 * np.sin(n * 1.7), 1)
+    outlying = np.where(n == 0, 9999, n * 7 % 11 / 10)
+    return {
+        "few rows in each category": (np.column_stack([hours, np.eye(3)[n % 3]])[:9], 4),
+        "dependent up to rounding": (np.column_stack([hours, celsius, celsius + 273.15]), 3),
+        "start, duration and end": (np.column_stack([24 * hours, n % 3, 24 * hours + n % 3]), 2),
+        "an outlier": (np.column_stack([1985 + n, n % 2, outlying]), 4),
+    }
+
+
+@pytest.mark.parametrize("name", hard_tables())
+def test_a_penalty_on_hard_tables(name):
+    X, degree = hard_tables()[name]
+    y, queries = np.sin(np.arange(len(X))), np.vstack([X, (X[1:4] + X[7]) / 2])
+    *_, expected = exact_polynomial(X, y, degree, 1, queries)
+    model = pickle.loads(pickle.dumps(sl.PolynomialRegression(degree, alpha=1).fit(X, y)))
+    assert_allclose(model.predict(queries), expected, rtol=1e-8, atol=1e-8)
+
+
+def test_past_the_limit_of_decimals_only_a_hopeless_fit_is_refused(monkeypatch):
+    monkeypatch.setattr(polynomial_ridge, "MAX_ROWS", 3)
+    x, y = 1990 + np.arange(30), np.sin(np.arange(30) / 5)
+    X, _ = beside("a dummy", x)
     model = sl.PolynomialRegression(4, alpha=1).fit(X, y)
-    assert_allclose(model.predict(X), exact_polynomial(X, y, 4, 1, X)[2], atol=1e-7)
-    with pytest.raises(ValueError, match="Column 1 of X is so far from 0"):
-        model.fit(X[:, [1, 0]] + [0, 1e9], y)
+    assert_allclose(model.predict(X), exact_polynomial(X, y, 4, 1, X)[2], atol=1e-10)
+    with pytest.raises(ValueError, match="Column 2 of X is too far from 0"):
+        model.fit(beside("one-hot", 1e9 + x)[0][:, ::-1], y)
+
+
+def test_too_many_terms_to_move(monkeypatch):
+    monkeypatch.setattr(polynomial_ridge, "MAX_MOVED", 0)
+    (X, _), y = beside("a dummy", 1.7e9 + np.arange(30)), np.sin(np.arange(30) / 5)
+    fitted = sl.PolynomialRegression(4, alpha=1).fit(X, y).predict(X)
+    assert_allclose(fitted, exact_polynomial(X, y, 4, 1, X)[2], atol=1e-10)
 
 
 def test_a_polynomial_through_points_of_very_different_sizes():
