@@ -22,11 +22,12 @@ def split_product(X: Floats, origin: Floats, mean: Floats, lengths: Floats, r: F
     (rounds, N, d), lengths = X.shape, lengths[:, None]
     parts = np.concatenate(_split(r.mT, np.sqrt(r.mT @ r)), axis=1)  # r₁ and r₂, as rows
     of_high, of_low = np.zeros((rounds, 2, d)), np.zeros((rounds, 1, d))
+    moved = np.count_nonzero(origin)
     for j in blocks(d, WIDTH):
         origin_high, origin_low = _split(origin[..., j], lengths[..., j])
         for rows in row_blocks(N, rounds * min(d, WIDTH), least=8):
             high, low = _split(X[:, rows, j], lengths[..., j])
-            if np.count_nonzero(origin):
+            if moved:
                 high -= origin_high  # this rounds nothing, unlike X − origin
                 low -= origin_low
             of_high[..., j] += parts[..., rows] @ high
