@@ -59,7 +59,8 @@ def _in_floats(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynom
     if largest**degree < 1e7 * max(alpha**0.5, 1):  # then a power's rounding counts for little
         return _plain(X, y, degree, alpha), none
     # Along a dependence, rounding may decide the weights. Other rounding will then give others.
-    fit, other = (_moved(X, y, degree, alpha, c, unit) for c in (centre, centre + unit / 4))
+    nearer = centre - np.copysign(unit / 4, centre)  # towards 0, so that no power overflows
+    fit, other = (_moved(X, y, degree, alpha, c, unit) for c in (centre, nearer))
     return fit, _disagreement(fit, other, X, y)
 
 

@@ -177,6 +177,12 @@ def test_past_the_limit_of_decimals_only_a_hopeless_fit_is_refused(monkeypatch):
         model.fit(beside("one-hot", 1e9 + x)[0][:, ::-1], y)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_penalty_on_powers_that_nearly_overflow():
+    X, y = [[1.1], [2.1], [3.1]], [1, 3, 2]
+    assert_allclose(sl.PolynomialRegression(600, alpha=1e-12).fit(X, y).predict(X), y)
+
+
 def test_too_many_terms_to_move(monkeypatch):
     monkeypatch.setattr(polynomial_ridge, "MAX_MOVED", 0)
     (X, _), y = beside("a dummy", 1.7e9 + np.arange(30)), np.sin(np.arange(30) / 5)
