@@ -11,6 +11,7 @@ import numpy as np
 from sl_core.blocks import gram_of
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, invert
+from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, expansions, monomials
 from sl_core.solvers.planes import Planes
@@ -18,7 +19,7 @@ from sl_core.solvers.polynomial_decimals import decimal_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
 MAX_MOVED = 2000  # the most monomials whose penalty is carried over to the moved x
-FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for the last digits
+FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for any doubt
 MAX_ROWS = 500  # and for so many in about 15 seconds
 
 
@@ -30,7 +31,7 @@ def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
     if len(X) > 1:
         for r in np.flatnonzero(~(doubt < 1e-9)):
             fit.replace([r], fit_ridge(X[[r]], y[[r]], degree, alpha))
-    elif not doubt[0] < 1e-12:
+    elif doubt[0] != 0:  # two fits may share an error, so agreement only limits the effort
         most = FEW_ROWS if doubt[0] < 1e-9 else MAX_ROWS
         if exact := decimal_ridge(X[0], y[0], degree, alpha, most):
             return exact
@@ -61,7 +62,7 @@ def _in_floats(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynom
     # Along a dependence, rounding may decide the weights. Other rounding will then give others.
     nearer = centre - np.copysign(unit / 4, centre)  # towards 0, so that no power overflows
     fit, other = (_moved(X, y, degree, alpha, c, unit) for c in (centre, nearer))
-    return fit, _disagreement(fit, other, X, y)
+    return fit, EPSILON + _disagreement(fit, other, X, y)
 
 
 def _offsets(centre: Floats, unit: Floats) -> Floats:

@@ -167,6 +167,14 @@ def test_a_penalty_on_hard_tables(name):
     assert_allclose(model.predict(queries), expected, rtol=1e-8, atol=1e-8)
 
 
+def test_an_error_that_two_float_fits_would_share():
+    X = np.array([[389, 1, 0], [3130, 0, 1], [2296, 0, 1], [668, 0, 1]]) + np.array([1.7e9, 0, 0])
+    y, queries = np.array([1.0, -2, 0, 1]), np.array([[1.7e9 + 199, 0, 0]])
+    *_, expected = exact_polynomial(X, y, 2, 1000, queries)
+    model = sl.PolynomialRegression(2, alpha=1000).fit(X, y)
+    assert_allclose(model.predict(queries), expected, rtol=1e-10)
+
+
 def test_past_the_limit_of_decimals_only_a_hopeless_fit_is_refused(monkeypatch):
     monkeypatch.setattr(polynomial_ridge, "MAX_ROWS", 3)
     x, y = 1990 + np.arange(30), np.sin(np.arange(30) / 5)
