@@ -2,8 +2,9 @@
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
 ((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a doubtful row.
-`spectra.py` and `small.py` are fast paths. The errors have about nine digits, except in a nearly
-exact fit. There the rounding of y limits them, and a row of high leverage magnifies that.
+`tall_errors.py`, `wide_errors.py` and `small.py` are fast paths. The errors have about nine
+digits, except in a nearly exact fit. There the rounding of y limits them, and a row of high
+leverage magnifies that.
 """
 
 import numpy as np
@@ -15,8 +16,9 @@ from sl_core.solvers.least_squares import LeastSquares, least_squares
 from sl_core.solvers.orthogonal import ScaledRows
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
-from sl_core.solvers.spectra import TIGHT, tall_errors, wide_errors
 from sl_core.solvers.tall import Tall
+from sl_core.solvers.tall_errors import TIGHT, tall_errors
+from sl_core.solvers.wide_errors import wide_errors
 
 
 @np.errstate(all="ignore")

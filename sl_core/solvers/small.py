@@ -12,7 +12,7 @@ from sl_core.blocks import augment, choose_origin
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import ACCURATE, SAFE, USABLE, invert
 from sl_core.solvers.planes import Planes
-from sl_core.solvers.spectra import TIGHT
+from sl_core.solvers.tall_errors import TIGHT
 
 SMALL = 2**13  # the most numbers in the table, counted once for each α
 

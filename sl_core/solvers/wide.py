@@ -1,5 +1,7 @@
 """The normal equations for at least as many columns as rows."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,15 +20,11 @@ class Wide(Equations):
     Dependent rows play the part that dependent columns do in `Tall`.
     """
 
-    spectrum: tuple[Floats, Floats] | None = None  # eigenvalues and vectors, once known
+    factor: Callable[[float], tuple[Floats, Floats]] | None = None  # a quicker `invert`, if known
 
     def solve(self, alpha: float) -> tuple[Floats, NDArray[np.bool_]]:
         """Return the weights, and the rounds in which they can be trusted."""
-        if self.spectrum is None:
-            W, smallest = self.invert(alpha, self.wanted(alpha))
-        else:
-            values, U = self.spectrum[0] + alpha, self.spectrum[1]
-            W, smallest = U.mT / np.sqrt(values)[..., None], values[:, 0] / values[:, -1]
+        W, smallest = self.factor(alpha) if self.factor else self.invert(alpha, self.wanted(alpha))
         y, trusted = self.y[..., None], smallest >= LEAST
         Z, a = measured_from(self.origin, self.X), W.mT @ (W @ y)
         steps = refinements(smallest[trusted])  # more than one means that a is far larger than w
@@ -36,6 +34,11 @@ class Wide(Equations):
             a += step
             w += self._split_weights(Z, step) if left > 1 else self._weights(Z, step)
         return w[..., 0], trusted & np.isfinite(w).all(axis=(1, 2))
+
+    def times(self, a: Floats) -> Floats:
+        """Return XXᵀa from the data, for each column of a, in the first round."""
+        Z = measured_from(self.origin, self.X)
+        return np.asarray(self._fitted(Z, self._weights(Z, a))[0])
 
     def _split_weights(self, Z: Floats, a: Floats) -> Floats:
         """Return Zᵀa with more digits. Refinement mends only the errors that change the fit."""

@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from awkward_points import ill_conditioned
-from exact import exact_leave_one_out
+from exact import exact_leave_one_out, exact_ridge
 from numpy.testing import assert_allclose
 
 import sl_core as sl
@@ -81,15 +81,12 @@ def test_leave_one_out_on_narrow_bumps_refits_only_under_tiny_penalties(monkeypa
     x, alphas = rng.uniform(-1, 1, (10, 1)), [1e-5, 0, 1, 1e-14]
     X, y = np.exp(-np.minimum(((x - np.linspace(-1, 1, 12)) / 0.04) ** 2, 60)), np.sin(3 * x[:, 0])
     monkeypatch.setattr(leave_one_out, "_refitted", lambda *at: refits.append(at[2]) or refit(*at))
-    errors = sl.RidgeCV(alphas).fit(X, y).loo_errors_
-    assert set(refits) == {0, 1e-14}
-    expected = [exact_leave_one_out(X, y, alpha) for alpha in alphas[::2]]
-    assert_allclose(errors[::2], expected, rtol=1e-9)
-    refits.clear()
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in alphas]
+    assert_allclose(sl.RidgeCV(alphas).fit(X, y).loo_errors_, expected, rtol=1e-9)
     problem = least_squares.LeastSquares(X[None], y[None])
-    errors = leave_one_out._from_factors(problem, np.array(alphas[::2])) * problem.unit.item() ** 2
+    errors = leave_one_out._from_factors(problem, np.array(alphas)) * problem.unit.item() ** 2
     assert_allclose(errors, expected, rtol=1e-9)
-    assert not refits
+    assert set(refits) == {0, 1e-14}
 
 
 def test_leave_one_out_stops_refitting_once_it_proves_right(monkeypatch):
@@ -114,6 +111,36 @@ def test_leave_one_out_with_repeated_rows_and_a_small_penalty(seed):
     X[1] = X[0]
     expected = exact_leave_one_out(X, y, 3e-5)
     assert_allclose(sl.RidgeCV([3e-5]).fit(X, y).loo_errors_, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("alphas", [[1e-9, 0, 1e4], [1e-9, 0, 1e4, 1, 1e7]])
+@pytest.mark.parametrize("unit", [1, 1e4])
+def test_leave_one_out_with_rows_that_come_twice_or_thrice(fast_paths_only, alphas, unit):
+    rng = np.random.default_rng(0)
+    X = (rng.integers(-99, 99, (5, 9)) * np.append(unit, np.ones(8)))[[0, 1, 0, 2, 3, 1, 4, 0]]
+    y = rng.normal(size=8)
+    model = sl.RidgeCV(alphas).fit(X, y)
+    assert_allclose(model.loo_errors_, [exact_leave_one_out(X, y, a) for a in alphas], rtol=1e-10)
+    assert_allclose(model.coef_, exact_ridge(X, y, model.alpha_)[1].astype(float), rtol=1e-9)
+
+
+@seeds
+@pytest.mark.parametrize("largest", [1e3, 1e5, 1e7])
+def test_leave_one_out_mends_blurred_eigenvectors(monkeypatch, seed, largest):
+    monkeypatch.setattr(leave_one_out, "_from_factors", None)
+    rng, alphas = np.random.default_rng(seed), [0.01, 1, 100]
+    X, y = rng.normal(size=(8, 9)) * np.geomspace(largest, 0.1, 9), rng.normal(size=8)
+    expected = [exact_leave_one_out(X, y, alpha) for alpha in alphas]
+    assert_allclose(sl.RidgeCV(alphas).fit(X, y).loo_errors_, expected, rtol=1e-9)
+
+
+@seeds
+def test_leave_one_out_with_a_row_that_others_make_up_and_a_small_penalty(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(-99, 99, (7, 9)), rng.normal(size=7)
+    X[0] = X[1] + X[2] - X[3]
+    expected = exact_leave_one_out(X, y, 1e-6)
+    assert_allclose(sl.RidgeCV([1e-6]).fit(X, y).loo_errors_, expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("gap", [1e-4, 1e-7])

@@ -1,7 +1,7 @@
-"""The fast paths of `leave_one_out.py`, in which one set of eigenvectors serves every α.
+"""The fast path of `leave_one_out.py` for one data set with more rows than columns.
 
-Each takes the normal equations of one data set, and returns the mean squared error for each α, or
-NaN unless sure to be about as accurate as that file promises.
+It returns the mean squared error for each α, or NaN unless sure to be about as accurate as that
+file promises.
 """
 
 from collections.abc import Iterator
@@ -12,9 +12,7 @@ from sl_core.blocks import gram_of, measured_from, row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import ACCURATE, LEAST, SAFE, invert
 from sl_core.solvers.tall import Tall
-from sl_core.solvers.wide import Wide
 
-SHORT = 1e-4  # an eigenvalue under this share of the largest can be measured better from the data
 TIGHT = 1e-3  # if 1 − Hₙₙ is under this, it has cancelled, and so has the residual of row n
 
 
@@ -84,39 +82,3 @@ def _times_examples(B: Floats, equations: Tall, rows: slice) -> Floats:
     U = B @ measured_from(equations.origin[0], equations.X[0, rows]).T
     U -= B @ equations.mean[0].T
     return U
-
-
-def wide_errors(equations: Wide, alphas: Floats) -> Floats:
-    """Use the eigenvectors of XXᵀ. Apart from the intercept's direction, I − H = α(XXᵀ + αI)⁻¹."""
-    if not 1e-280 < equations.largest.item() < 1e280:
-        return np.full(len(alphas), np.nan)
-    (values,), (U,) = equations.spectrum = np.linalg.eigh(equations.gram)
-    smallest = (values[0] + alphas) / values[-1]
-    usable, leak = smallest > LEAST, np.zeros(len(alphas))
-    if (smallest[usable] < SAFE).any():
-        leak[usable] = _mend_short(equations, values, U, alphas[usable])
-    F = 1 / (values[:, None] + alphas)
-    U = U - U.mean(axis=0)  # takes out the intercept's direction
-    a = U @ (F * (U.T @ equations.y.T))
-    diagonal = np.square(U, out=U) @ F
-    # The leak puts F[0] × leak rounding errors into a, which may be too many for some row.
-    sure = usable & (F[0] * leak * SAFE / 10 <= diagonal.min(axis=0))
-    return np.where(sure, np.mean((a / diagonal) ** 2, axis=0), np.nan)
-
-
-def _mend_short(equations: Wide, values: Floats, U: Floats, alphas: Floats) -> Floats:
-    """Mend, in place, the small eigenvalues and their vectors, which rounding in XXᵀ has blurred.
-
-    These "short" vectors still span the right space, so the data can tell them apart within it.
-    Some may be short even there, and get another turn. Return the leak for each α: about how many
-    rounding errors of a longer vector are left in a short one.
-    """
-    Z = measured_from(equations.origin[0], equations.X[0])
-    leak, top = np.zeros(len(alphas)), values[-1]
-    while values[0] + alphas.min() < SHORT * top:
-        short = np.count_nonzero(values < SHORT * top)
-        B = Z.T @ (U[:, :short] - U[:, :short].mean(axis=0))
-        values[:short], V = np.linalg.eigh(B.T @ B)
-        U[:, :short] = U[:, :short] @ V
-        leak, top = np.maximum(leak, top / (values[short] + alphas)), values[short - 1]
-    return leak
