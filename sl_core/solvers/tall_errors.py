@@ -45,10 +45,13 @@ def tall_errors(equations: Tall, alphas: Floats) -> Floats:
 
 
 def _factors(equations: Tall, alpha: float) -> Iterator[tuple[Floats, float]]:
-    """Yield W as it comes, and then sharpened, each with how much it magnifies rounding errors."""
+    """Yield W as it comes, and then sharpened, each with how much it magnifies rounding errors.
+
+    With few rows to a column, high leverage is likely and sharpening is cheap, so we ask for more.
+    """
     (W,), (smallest,) = equations.invert(alpha, SAFE)
     W = W[~equations.constant[0]]
-    if len(W) and smallest >= SAFE:
+    if len(W) and smallest >= (SAFE if equations.y.size > 8 * len(W) else 100 * SAFE):
         yield W, 1 / smallest
     if len(W) and smallest >= LEAST:
         yield _sharpened(W, equations, alpha), 1 / smallest**0.5
