@@ -31,7 +31,7 @@ def cyclic_pla(X: Floats, y: Floats, squares: float) -> Updates:
     w, n = np.zeros(X.shape[1] + 1), -1
     if 1e-200 < squares < 1e200:  # then no score needs scaling
         # A small copy saves two calls in three. Among large products that cancel it would lose w0.
-        A = signed_rows(X, y) if X.size <= BLOCK and squares < 1e9 else None
+        A = signed_rows(X, y) if X.size <= 4 * BLOCK and squares < 1e9 else None
         for n in _look_ahead(X, y, A, w) if A is None or A.size > CALL_COST else _few_rows(A, w):
             yield n, w
     while (wrong := mistakes(X, y, w)).size:
