@@ -1,13 +1,14 @@
 """Minimise ‖y − b − Xw‖² + α‖w‖², for a whole stack of data sets at once.
 
 X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack of one.
-`orthogonal.py` holds the method. `tall.py`, `wide.py`, `small.py` and `one_hot.py` are fast paths.
+`orthogonal.py` holds the method. The other solvers that this file imports are fast paths.
 """
 
 import numpy as np
 
 from sl_core.blocks import choose_origin
 from sl_core.checks import Floats, check_finite
+from sl_core.solvers.lopsided import lopsided_fit
 from sl_core.solvers.one_hot import one_hot_fit
 from sl_core.solvers.orthogonal import orthogonal_fit
 from sl_core.solvers.planes import Planes
@@ -41,6 +42,8 @@ class LeastSquares:
     def solve(self, alpha: float) -> Planes:
         """Return what `least_squares` does."""
         w, trusted = self.equations.solve(alpha)
+        if isinstance(self.equations, Wide) and trusted.tolist() == [False]:
+            w[0], trusted[0] = lopsided_fit(self.equations, alpha)
         mean, rank = self.equations.mean[:, 0], self.equations.rank()
         if np.count_nonzero(~trusted):
             rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X

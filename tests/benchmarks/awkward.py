@@ -40,6 +40,13 @@ def mixed_units(N, d):
     return X * np.geomspace(1, 1e5, d), y
 
 
+def huge_column(N, d):
+    """One column that is a million times the others."""
+    X, y = linear(N, d)
+    X[:, 0] *= 1e6
+    return X, y
+
+
 def linear_models():
     yield "Least squares", sl.LinearRegression(), linear_model.LinearRegression(tol=1e-10)
     yield "Ridge", sl.Ridge(), linear_model.Ridge()
@@ -55,6 +62,7 @@ def least_squares():
         ("curves", curves, 3000, 300),
         ("curves", curves, 200, 1000),
         ("mixed units", mixed_units, 300, 320),
+        ("a huge column", huge_column, 200, 1000),
     ]:
         X, y = data(N, d)
         for model, ours, theirs in linear_models():

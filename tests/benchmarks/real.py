@@ -51,6 +51,35 @@ def fits(name):
     yield pair(f"kNN, standardised, {data}", ours, peer, X, y, Q, agree=same_distances)
 
 
+def powers(name, degree, N, standardised):
+    """Polynomial features of a few rows, which have more columns than rows."""
+    X, y = load(name)
+    X = sl.StandardScaler().fit_transform(X) if standardised else X
+    X, y = sl.PolynomialFeatures(degree).fit_transform(X[:N])[:, 1:], y[:N]
+    data = f"{'standardised' if standardised else 'raw'} powers of `{name}`, {N} × {X.shape[1]:,}"
+    for model, ours, theirs in linear_models():
+
+        def no_worse(*fitted, ours=ours, theirs=theirs):  # on raw powers the peer loses every digit
+            alpha = getattr(ours, "alpha_", getattr(ours, "alpha", 0))
+            penalties = [alpha * np.sum(fit.coef_**2) for fit in (ours, theirs)]
+            our_sum, their_sum = np.sum((np.array(fitted) - y) ** 2, axis=1) + penalties
+            return our_sum <= their_sum + 1e-9 * N * y.var()
+
+        yield pair(f"{model}, {data}", ours, theirs, X, y, agree=no_worse)
+
+
+def polynomial(name, degree):
+    """Without a penalty. One-hot columns make many of the terms dependent."""
+    X, y = load(name)
+    peer = make_pipeline(PolynomialFeatures(degree), linear_model.LinearRegression())
+
+    def no_worse(ours, theirs):
+        return np.sum((ours - y) ** 2) <= (1 + 1e-9) * np.sum((theirs - y) ** 2)
+
+    job = f"Polynomial of degree {degree}, `{name}`, {len(X)} × {X.shape[1]}"
+    return pair(job, sl.PolynomialRegression(degree), peer, X, y, agree=no_worse)
+
+
 def looped_curve(model, X, y):
     """Return each round's errors in and out of sample."""
     rng, errors = np.random.default_rng(0), []
@@ -77,5 +106,9 @@ def curves(name):
 
 def report():
     compare("Real data (target 2×)", (job for name in TARGETS for job in fits(name)))
+    tables = [("auto_mpg", 3, 100), ("spambase", 2, 250)]
+    jobs = [polynomial(name, degree) for name in DEGREES for degree in (2, 3)]
+    jobs += [job for table in tables for scaled in (True, False) for job in powers(*table, scaled)]
+    compare("Polynomial features of real data (target 2×)", jobs)
     title = f"Learning curves of {ROUNDS} rounds on real data (target 100×)"
     compare(title, [*curves("auto_mpg"), *curves("german_credit")])

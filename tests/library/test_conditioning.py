@@ -272,3 +272,40 @@ def test_the_method_itself_on_many_equal_numbers(monkeypatch, seed, N, levels):
 def test_rows_that_stay_ill_conditioned_when_scaled():
     R, w = 2 * np.eye(30) - np.triu(np.ones((30, 30))), np.arange(1.0, 31)
     assert_allclose(ScaledRows(R[None].copy()).solve((R @ w)[None, :, None], 0)[0], w, atol=1e-4)
+
+
+def lopsided_table(seed):
+    """Timestamps and prices among small counts, with fewer rows than columns."""
+    rng = np.random.default_rng(seed)
+    X = rng.integers(5, size=(8, 14)).astype(float)
+    X[:, 3], X[:, 9] = 1.7e12 + rng.integers(10**11, size=8), rng.integers(10**8, size=8)
+    return X, rng.normal(size=8)
+
+
+@seeds
+@pytest.mark.parametrize("alpha", [0, 1, 1e4])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_few_huge_columns_in_wide_data(fast_paths_only, seed, alpha, intercept):
+    assert_exact(*lopsided_table(seed), alpha, 2e-14, intercept)
+
+
+@seeds
+@pytest.mark.parametrize("alpha", [0, 1])
+def test_huge_columns_that_are_dependent_in_wide_data(seed, alpha):
+    X, y = lopsided_table(seed)
+    X[:, 0] = 2 * X[:, 3]
+    assert_exact(X, y, alpha, 1e-12)
+
+
+@seeds
+def test_huge_columns_beside_ill_conditioned_ones(fast_paths_only, seed):
+    (huge, _), (X, y) = lopsided_table(seed), ill_conditioned(seed, 8, 14, 100)
+    assert_exact(np.hstack([huge[:, [3, 9]], X]), y, 0, 1e-14)
+
+
+@seeds
+def test_huge_columns_that_are_nearly_equal_in_wide_data(fast_paths_only, seed):
+    X, y = lopsided_table(seed)
+    X[:, 0] = X[:, 3] + 30 * X[:, 9]
+    X[:, 9] = 1
+    assert_exact(X, y, 1, 1e-13)
