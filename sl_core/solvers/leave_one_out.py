@@ -1,4 +1,4 @@
-"""The leave-one-out errors of ridge regression, from one factorisation.
+"""The leave-one-out errors of ridge regression, without a fit for each row.
 
 The fitted values are Hy for a matrix H. Leaving out row n turns its residual ((I − H)y)ₙ into
 ((I − H)y)ₙ / (I − H)ₙₙ. `_from_factors` computes that, and refits only for a doubtful row.

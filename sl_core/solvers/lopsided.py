@@ -36,4 +36,5 @@ def lopsided_fit(whole: Wide, alpha: float) -> tuple[Floats, bool]:
         step = (residuals - B @ change) @ W
         a, v, w = a + step, v + change, w + step @ S
     w[large] = v
-    return w, bool(np.isfinite(w).all())
+    terms = np.linalg.norm(a) * np.sqrt(np.delete(squares, large).max())  # the size of those in Sᵀa
+    return w, bool(terms <= 1e3 * np.abs(w).max() < np.inf)  # so few digits have cancelled there

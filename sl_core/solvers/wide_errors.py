@@ -6,6 +6,7 @@ when it is left out, is (My)ₙ / Mₙₙ. Each path returns My and those Mₙ�
 
 import numpy as np
 
+from sl_core.blocks import measured_from
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import LEAST, SAFE, invert
 from sl_core.solvers.spectrum import Spectrum
@@ -19,17 +20,18 @@ def wide_errors(equations: Wide, alphas: Floats) -> Floats:
     """Return the mean squared error for each α, or NaN unless sure of about nine digits.
 
     Repeated rows give XXᵀ eigenvalues of 0, in directions that we know exactly. So we raise those
-    to L, which takes L / (L + α) of their part out of I − H, and then we put that back.
+    to c, the largest ‖x‖². That takes c / (c + α) of their part out of I − H, which we put back.
+    This leaves `equations` with the raised matrix, and with a `factor` for the fit that follows.
     """
-    L, (y,) = equations.largest.item(), equations.y
-    if not 1e-280 < L < 1e280:
+    c, (y,) = equations.largest.item(), equations.y
+    if not 1e-280 < c < 1e280:
         return np.full(len(alphas), np.nan)
     rows, P = _repeats(equations)
-    equations.gram[0, rows[:, None], rows] += L * P
+    equations.gram[0, rows[:, None], rows] += c * P
     found = _by_cholesky(equations, alphas) if len(alphas) <= FEW else None
     a, diagonal = found or _by_eigenvectors(equations, alphas, rows, P)
-    a[rows] = alphas * a[rows] + np.outer(P @ y[rows], L / (L + alphas))
-    diagonal[rows] = alphas * diagonal[rows] + np.outer(P.diagonal(), L / (L + alphas))
+    a[rows] = alphas * a[rows] + np.outer(P @ y[rows], c / (c + alphas))
+    diagonal[rows] = alphas * diagonal[rows] + np.outer(P.diagonal(), c / (c + alphas))
     return _mean_square(a / diagonal)
 
 
@@ -66,18 +68,19 @@ def _by_eigenvectors(
     equations: Wide, alphas: Floats, rows: Rows, P: Floats
 ) -> tuple[Floats, Floats]:
     """Use one `Spectrum`. If rounding has blurred it, mend it, and check the result on the data."""
-    spectrum, y = Spectrum(equations), equations.y.T
+    spectrum, y = Spectrum(equations.gram[0]), equations.y.T
     smallest = (spectrum.values[0] + alphas) / spectrum.values[-1]
     sure = (smallest > LEAST) | (alphas > HOPELESS * spectrum.values[-1])
     if blurred := (smallest[sure] < SAFE).any():
-        spectrum.mend(alphas[sure].min())
+        spectrum.mend(measured_from(equations.origin[0], equations.X[0]), alphas[sure].min())
     equations.factor = spectrum.factor
     a, diagonal = spectrum.solve(y, alphas), spectrum.diagonal(alphas)
-    if blurred:  # solving again for the residuals shows how wrong My is, and so how wrong M is
+    if blurred:  # solving again for the residuals shows how wrong My is. Mₙₙ has no such check
         residuals = y - equations.times(a) - alphas * a
         residuals[rows] -= P @ residuals[rows]  # the data know nothing of what we raised
         error = spectrum.solve(residuals, alphas)
-        sure &= _mean_square(error / diagonal) <= 2e-10**2 * _mean_square(a / diagonal)
+        allowed = 2e-10**2 * _mean_square(a / diagonal) + 1e-14**2 * y.var()  # y is rounded too
+        sure &= _mean_square(error / diagonal) <= allowed
     return np.where(sure, a, np.nan), diagonal
 
 

@@ -309,3 +309,9 @@ def test_huge_columns_that_are_nearly_equal_in_wide_data(fast_paths_only, seed):
     X[:, 0] = X[:, 3] + 30 * X[:, 9]
     X[:, 9] = 1
     assert_exact(X, y, 1, 1e-13)
+
+
+def test_huge_columns_that_span_repeated_rows():
+    rng = np.random.default_rng(22)
+    X = rng.normal(size=(3, 12)) * np.r_[1e15, 1e15, np.ones(10)]
+    assert_exact(X.repeat(2, axis=0), rng.normal(size=6), 100, 1e-12)

@@ -1,6 +1,8 @@
 """Leave-one-out errors keep their digits on dependent, ill-conditioned and lopsided data."""
 
+import gc
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -141,6 +143,28 @@ def test_leave_one_out_with_a_row_that_others_make_up_and_a_small_penalty(seed):
     X[0] = X[1] + X[2] - X[3]
     expected = exact_leave_one_out(X, y, 1e-6)
     assert_allclose(sl.RidgeCV([1e-6]).fit(X, y).loo_errors_, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("alpha", [1e-15, 1e-13, 1e-11])
+def test_leave_one_out_on_broad_bumps(alpha):
+    """Rounding hides half the eigenvalues, and leaves them nearly equal."""
+    X = np.exp(-((np.linspace(0, 1, 16)[:, None] - np.linspace(0, 1, 18)) ** 2))
+    y = np.random.default_rng(0).normal(size=16)
+    expected = exact_leave_one_out(X, y, alpha)
+    assert_allclose(sl.RidgeCV([alpha]).fit(X, y).loo_errors_, expected, rtol=2e-9)
+
+
+@pytest.mark.parametrize("count", [3, 9])
+def test_leave_one_out_lets_go_of_the_data(count):
+    X, y = ill_conditioned(0, 20, 30, 10)
+    with_data = weakref.ref(X := X.copy())
+    gc.disable()  # a cycle of references would hold X until the next collection
+    try:
+        sl.RidgeCV(np.geomspace(0.1, 10, count)).fit(X, y)
+        del X
+        assert with_data() is None
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("gap", [1e-4, 1e-7])
