@@ -126,9 +126,8 @@ class RidgeCV(LinearModel):
     r"""`Ridge` with the $\alpha$ of least leave-one-out error.
 
     If the fitted values are $\hat{\mathbf{y}} = \mathrm{H} \mathbf{y}$, that error is
-    $\frac{1}{N} \sum_n \left( \frac{y_n - \hat y_n}{1 - \mathrm{H}_{nn}} \right)^2$. So no
-    row needs a fit of its own. It equals the error of $N$ separate fits, also where
-    $\mathrm{H}_{nn} = 1$.
+    $\frac{1}{N} \sum_n \left( \frac{y_n - \hat y_n}{1 - \mathrm{H}_{nn}} \right)^2$. The
+    result equals the error of $N$ separate fits, also where $\mathrm{H}_{nn} = 1$.
 
     ```python
     import sl_core as sl

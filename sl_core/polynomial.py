@@ -21,12 +21,12 @@ class PolynomialRegression(Regressor):
 
     With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are. If the
     terms are also dependent, as with one-hot columns, rounding may decide the result. Decimal
-    arithmetic then takes over: always up to 50 independent terms, and up to 500, which takes
-    seconds, if two fits with different rounding disagree. Past that, a fit that would keep under
-    five digits is refused. With over 2,000 terms $x$ is not moved, and only such a fit gets
-    decimals. If columns are dependent only up to rounding, as x and x / 10 are, a prediction that
-    breaks the dependence may have no right digit. Standardising X avoids all this, though it
-    changes what is penalised.
+    arithmetic then takes over, for up to 50 independent terms. With more, or in an experiment's
+    rounds, it does so only if two fits with different rounding disagree, which can miss an error.
+    It needs seconds for a few hundred terms, and stops at 500. Past that, a fit that would keep
+    under five digits is refused. With over 2,000 terms $x$ is not moved, and only such a fit gets
+    decimals. Columns that are dependent only up to rounding, as x and x / 10 are, can cost most of
+    the digits. Standardising X avoids all this, though it changes what is penalised.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the
