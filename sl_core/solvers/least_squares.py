@@ -8,6 +8,7 @@ import numpy as np
 
 from sl_core.blocks import choose_origin
 from sl_core.checks import Floats, check_finite
+from sl_core.solvers.factors import Factors
 from sl_core.solvers.lopsided import lopsided_fit
 from sl_core.solvers.one_hot import one_hot_fit
 from sl_core.solvers.orthogonal import orthogonal_fit
@@ -29,6 +30,8 @@ def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) ->
 class LeastSquares:
     """A least-squares problem, prepared so that α can be chosen before it is solved, once."""
 
+    factors: Factors | None = None  # if choosing α has needed them
+
     @np.errstate(all="ignore")  # a square that overflows is noticed, and sent to the other method
     def __init__(self, X: Floats, y: Floats, intercept: bool = True) -> None:
         _, N, d = X.shape
@@ -45,7 +48,9 @@ class LeastSquares:
         if isinstance(self.equations, Wide) and trusted.tolist() == [False]:
             w[0], trusted[0] = lopsided_fit(self.equations, alpha)
         mean, rank = self.equations.mean[:, 0], self.equations.rank()
-        if np.count_nonzero(~trusted):
+        if self.factors and not trusted[0]:
+            w[:], mean[:], rank[:] = self.factors.fit(alpha)
+        elif np.count_nonzero(~trusted):
             rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X
             w[rest], mean[rest], rank[rest] = orthogonal_fit(
                 self.X[rest], self.z[rest], alpha, self.intercept, self.origin[rest]

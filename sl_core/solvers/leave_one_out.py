@@ -11,9 +11,8 @@ import numpy as np
 
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE
-from sl_core.solvers.gram_schmidt import factorise
+from sl_core.solvers.factors import Factors
 from sl_core.solvers.least_squares import LeastSquares, least_squares
-from sl_core.solvers.orthogonal import ScaledRows
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.small import small_fits
 from sl_core.solvers.tall import Tall
@@ -46,11 +45,8 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     A row of leverage 1 has no part in P. Then α cancels from the ratio, which so holds at α = 0.
     """
     X, y = problem.X[0], problem.z[0]
-    N, centre = len(X), X.mean(axis=0, dtype=np.float64)[None, None]
-    rotation, T = np.linalg.qr(np.column_stack([np.ones(N), X - centre[0]]))
-    (Q,), R, (blur,) = factorise(T[None, :, 1:], centre, N, intercept=True)
-    Q = rotation[:, 1:] @ Q
-    del rotation  # as large as X
+    problem.factors = factors = Factors(X, y, problem.origin[0, 0])
+    N, Q, blur = len(X), factors.Q, factors.blur
 
     def project(v: Floats) -> Floats:
         return v - v.mean(axis=0) - Q @ (Q.T @ v)
@@ -62,13 +58,13 @@ def _from_factors(problem: LeastSquares, alphas: Floats) -> Floats:
     residuals[high], slack[high] = residuals @ P, np.vecdot(P.T, P.T)
     alone = high[np.sqrt(slack[high]) <= np.abs(Q[high]) @ blur]  # leverage 1, up to rounding
     surely_alone = alone[np.sqrt(slack[alone]) < 1e-12]
-    coordinates, trimmed = Q.T @ y, _without_blur(Q[alone], blur)
+    trimmed = _without_blur(Q[alone], blur)
 
-    errors, (far, distance), rows = [], _far_rows(X), ScaledRows(R)
+    errors, (far, distance) = [], _far_rows(X)
     for alpha in alphas:
-        (W,), (size,) = rows.invert(alpha)
+        (W,), (size,) = factors.rows.invert(alpha)
         B = W.T / size  # (RRᵀ + αI)⁻¹ = BBᵀ
-        v, V = coordinates @ B, Q @ (alpha**0.5 * B)
+        v, V = factors.coordinates @ B, Q @ (alpha**0.5 * B)
         diagonal = slack + np.vecdot(V, V)
         left_out = (residuals + V @ (alpha**0.5 * v)) / diagonal
         second = left_out.copy()  # a second opinion, which puts as little as it can down to blur

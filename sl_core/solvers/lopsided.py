@@ -19,14 +19,14 @@ def lopsided_fit(whole: Wide, alpha: float) -> tuple[Floats, bool]:
     squares = np.einsum("nj,nj->j", S, S)
     (large,) = np.nonzero(squares > 1e3 * np.sort(squares)[::-1][len(y) // 2])
     a, v, w = np.zeros(len(y)), np.zeros(len(large)), np.zeros(len(squares))
-    if not len(large):
-        return w, False
     L = S[:, large] - whole.mean[0][:, large]
+    if not len(large) or not _factor(L, 0)[1] >= SAFE / 100:  # W would hardly mend that
+        return w, False
     S[:, large] = 0
     small = Wide(S[None], whole.y, whole.intercept, np.zeros_like(whole.origin))
     (W,), smallest = small.invert(alpha)
     B = W @ L
-    (V,), smallest_in_B = invert((B.T @ B)[None], 1, np.vecdot(B.T, B.T)[None])
+    (V,), smallest_in_B = _factor(B, 1)
     if not smallest * smallest_in_B >= SAFE:
         return w, False
     S -= small.mean[0]
@@ -38,3 +38,7 @@ def lopsided_fit(whole: Wide, alpha: float) -> tuple[Floats, bool]:
     w[large] = v
     terms = np.linalg.norm(a) * np.sqrt(np.delete(squares, large).max())  # the size of those in Sᵀa
     return w, bool(terms <= 1e3 * np.abs(w).max() < np.inf)  # so few digits have cancelled there
+
+
+def _factor(B: Floats, penalty: float) -> tuple[Floats, Floats]:
+    return invert((B.T @ B)[None], penalty, np.vecdot(B.T, B.T)[None])

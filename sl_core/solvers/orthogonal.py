@@ -9,7 +9,8 @@ import numpy as np
 
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import SAFE, invert
-from sl_core.solvers.gram_schmidt import EPSILON, factorise, rounding
+from sl_core.solvers.gram_schmidt import EPSILON, rounding
+from sl_core.solvers.panels import factorise
 from sl_core.solvers.triangles import compress, triangle
 
 
@@ -43,10 +44,12 @@ def _back_substitute(T: Floats, centre: Floats, N: int, first: int) -> Floats | 
     Return None unless every combination of the columns is far longer than its rounding error.
     """
     d = T.shape[2] - first - 1
+    if d >= N:
+        return None
     unit = np.abs(T[..., first:-1]).max(axis=1, keepdims=True)
     Z = T[..., first:-1] / unit
     R = Z[:, first : first + d]
-    if len(R[0]) < d or not (np.abs(R.diagonal(0, 1, 2)) > EPSILON).all():
+    if not (np.abs(R.diagonal(0, 1, 2)) > EPSILON).all():
         return None
     noise = rounding(np.linalg.norm(Z, axis=1, keepdims=True), centre / unit, N)
     right = np.concatenate([T[:, first : first + d, -1:], np.eye(d) * np.ones_like(unit)], axis=2)

@@ -20,11 +20,22 @@ def triangle(A: Floats) -> Floats:
     return np.asarray(np.linalg.qr(A, mode="r"))
 
 
+def reflect(A: Floats) -> Floats:
+    """Reflect the columns of A, in place, in the mirror that turns (1, …, 1) to the first axis."""
+    root = A.shape[-2] ** 0.5
+    shift = (A.sum(axis=-2) / root + A[..., 0, :]) / (root + 1)
+    A -= shift[..., None, :]
+    A[..., 0, :] -= root * shift
+    return A
+
+
 def compress(X: Floats, y: Floats, centre: Floats, intercept: bool) -> Floats:
-    """Return T, working through A a block of rows at a time."""
+    """Return T, a block of rows at a time. A wide A cannot shrink, so we only clear its ones."""
     rounds, N, d = X.shape
-    blocks = list(row_blocks(N, d, least=8 * d))
     table = partial(augment, origin=centre, intercept=intercept)
+    if d >= N:
+        return reflect(table(X, y)) if intercept else table(X, y)
+    blocks = list(row_blocks(N, d, least=8 * d))
     if len(blocks) > 2 and (square := _by_products(X, y, table)) is not None:
         return triangle(square)
     T = np.empty((rounds, 0, intercept + d + 1))

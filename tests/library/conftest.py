@@ -5,7 +5,7 @@ import platform
 import pytest
 
 from sl_core import cores
-from sl_core.solvers import least_squares, leave_one_out, one_hot, pla, small
+from sl_core.solvers import least_squares, leave_one_out, one_hot, panels, pla, small
 
 
 @pytest.fixture(scope="module", params=["small", "as if large"])
@@ -14,6 +14,9 @@ def either_path(request):
         if request.param == "as if large":
             patch.setattr(small, "SMALL", 0)
             patch.setattr(one_hot, "BLOCK", 0)
+            patch.setattr(panels, "FEW", 2)
+            patch.setattr(panels, "PANEL", 3)
+            patch.setattr(panels, "CANDIDATES", 4)
             patch.setattr(pla, "CALL_COST", 1)
         yield
 

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from sklearn import linear_model
 
 import sl_core as sl
+from sl_core.solvers import panels
 
 pytestmark = pytest.mark.usefixtures("either_path")
 
@@ -156,7 +157,8 @@ def test_constant_columns_and_single_rows():
     + [sl.PolynomialRegression(*arguments) for arguments in [(0,), (2,), (7,), (7, 0.01)]],
     ids=repr,
 )
-def test_a_batch_equals_separate_fits(model, shape):
+def test_a_batch_equals_separate_fits(monkeypatch, model, shape):
+    monkeypatch.setattr(panels, "FEW", 99)  # like a batch, since powers of 50 magnify any rounding
     rng = np.random.default_rng(0)
     X, y = rng.uniform(-1, 1, (8, *shape)), rng.normal(size=(8, shape[0]))
     X[1], X[2, 0], X[3, :, 0], X[4] = 0.3, X[2, -1], X[3, :, -1], X[4] + 50
