@@ -20,13 +20,14 @@ class PolynomialRegression(Regressor):
     `predict` keeps digits that a sum over `coef_` would lose.
 
     With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are. If the
-    terms are also dependent, as with one-hot columns, rounding may decide the result. Decimal
-    arithmetic then takes over, for up to 50 independent terms. With more, or in an experiment's
-    rounds, it does so only if two fits with different rounding disagree, which can miss an error.
-    It needs seconds for a few hundred terms, and stops at 500. Past that, a fit that would keep
-    under five digits is refused. With over 2,000 terms $x$ is not moved, and only such a fit gets
-    decimals. Columns that are dependent only up to rounding, as x and x / 10 are, can cost most of
-    the digits. Standardising X avoids all this, though it changes what is penalised.
+    terms are also dependent, as with one-hot columns, rounding may decide the result. Then we fit
+    with more digits, if that is quick. If not, or in an experiment's rounds, we do so only if two
+    fits with different rounding disagree, which can miss an error. The last resort is decimal
+    arithmetic, which needs seconds for a few hundred independent terms, and stops at 500. Past
+    that, a fit that would keep under five digits is refused. With over 2,000 terms $x$ is not
+    moved, and only such a fit gets more digits. Columns that are dependent only up to rounding, as
+    x and x / 10 are, can cost most of the digits. Standardising X avoids all this, though it
+    changes what is penalised.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the

@@ -23,21 +23,23 @@ from sl_core.solvers.monomials import monomials, substitute
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.polynomials import Polynomial, frame
 
+FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for any doubt
+
 
 @np.errstate(all="ignore")
 def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Polynomial | None:
     """Fit one data set, with X of shape (N, d). Return None if that takes over `most` rows.
 
     Rows may make up the others only to within rounding, which huge weights then magnify. So check
-    the values As, and if they are wrong use every row.
+    the values As, and if they are wrong use every row. If there are few, do that at once.
     """
-    centre, unit = frame(X)
-    if not (found := _spanning_rows(monomials((X - centre) / unit, degree), most)):
-        return None
-    fit, fitted = _fit(X, y, degree, alpha, *found)
-    if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
-        return fit
-    N = len(X)
+    if (N := len(X)) > FEW_ROWS:
+        centre, unit = frame(X)
+        if not (found := _spanning_rows(monomials((X - centre) / unit, degree), most)):
+            return None
+        fit, fitted = _fit(X, y, degree, alpha, *found)
+        if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
+            return fit
     return _fit(X, y, degree, alpha, [*range(N)], np.eye(N))[0] if most >= N else None
 
 

@@ -1,7 +1,8 @@
 """Fitting polynomials under a penalty, which is on the weights of the plain powers of x.
 
 The plain powers lose digits if an input is far from 0 for its range, as years are. Then we move x
-into [−1, 1], and carry the penalty over. If that fails, `polynomial_decimals.py` takes over.
+into [−1, 1], and carry the penalty over. If the terms are dependent too, floats may not be enough.
+Then `polynomial_refinement.py` or `polynomial_decimals.py` takes over.
 """
 
 from typing import Any
@@ -11,29 +12,27 @@ import numpy as np
 from sl_core.blocks import gram_of
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, invert
-from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials, expansions, monomials
 from sl_core.solvers.planes import Planes
-from sl_core.solvers.polynomial_decimals import decimal_ridge
+from sl_core.solvers.polynomial_decimals import FEW_ROWS, decimal_ridge
+from sl_core.solvers.polynomial_refinement import refined_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
 MAX_MOVED = 2000  # the most monomials whose penalty is carried over to the moved x
-FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for any doubt
-MAX_ROWS = 500  # and for so many in about 15 seconds
+MAX_ROWS = 500  # decimals solve for so many in about 15 seconds
 
 
 def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
-    """Fit all the rounds in floats, and then each doubtful one alone."""
+    """Fit all the rounds quickly, and then each doubtful one alone."""
     if degree <= 1:
         return _plain(X, y, degree, alpha)
-    fit, doubt = _in_floats(X, y, degree, alpha)
+    fit, doubt = _quick_fit(X, y, degree, alpha)
     if len(X) > 1:
         for r in np.flatnonzero(~(doubt < 1e-9)):
             fit.replace([r], fit_ridge(X[[r]], y[[r]], degree, alpha))
-    elif doubt[0] != 0:  # two fits may share an error, so agreement only limits the effort
-        most = FEW_ROWS if doubt[0] < 1e-9 else MAX_ROWS
-        if exact := decimal_ridge(X[0], y[0], degree, alpha, most):
+    elif not doubt[0] < 1e-9:
+        if exact := _more_digits(X[0], y[0], degree, alpha, MAX_ROWS):
             return exact
         if not doubt[0] < 1e-5:
             raise ValueError(
@@ -44,25 +43,40 @@ def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
     return fit
 
 
-def _in_floats(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynomial, Floats]:
+def _quick_fit(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynomial, Floats]:
     """Return the fits, and about how large a relative error the offsets of X may leave in each."""
-    rounds, _, d = X.shape
+    rounds, N, d = X.shape
     centre, unit = frame(np.asfortranarray(X.reshape(-1, d)))
     largest, none = (np.abs(centre) + unit).max(), np.zeros(rounds)
     if not _is_far(centre, unit, degree) or largest > 1e300 ** (1 / degree):
         doubt = np.where(_is_far(*frame(X), degree), np.inf, 0) if rounds > 1 else none
         return _plain(X, y, degree, alpha), doubt
-    if count_monomials(d, degree) > MAX_MOVED:
+    if (count := count_monomials(d, degree)) > MAX_MOVED:
         hopeless = _offsets(centre, unit).max() > 1e11 ** (1 / degree)
         return _plain(X, y, degree, alpha), none + hopeless
     if _independent(monomials((X - centre) / unit, degree)):
         return _moved(X, y, degree, alpha, centre, unit), none
     if largest**degree < 1e7 * max(alpha**0.5, 1):  # then a power's rounding counts for little
         return _plain(X, y, degree, alpha), none
+    # Refinement is slow on many rows, where decimals take only a few of them.
+    method = _more_digits if 16 * count >= N and N * count <= 2**20 else decimal_ridge
+    if rounds == 1 and (exact := method(X[0], y[0], degree, alpha, FEW_ROWS)):
+        return exact, none
     # Along a dependence, rounding may decide the weights. Other rounding will then give others.
     nearer = centre - np.copysign(unit / 4, centre)  # towards 0, so that no power overflows
     fit, other = (_moved(X, y, degree, alpha, c, unit) for c in (centre, nearer))
-    return fit, EPSILON + _disagreement(fit, other, X, y)
+    return fit, _disagreement(fit, other, X, y)
+
+
+def _more_digits(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Polynomial | None:
+    """Fit one data set by refinement, or else by decimals on at most so many rows.
+
+    If refinement is sure only of the weights, decimals that agree with those may predict better.
+    """
+    fit, sure = refined_ridge(X, y, degree, alpha)
+    if sure or not (other := decimal_ridge(X, y, degree, alpha, FEW_ROWS if fit else most)):
+        return fit
+    return other if not fit or _weight_gap(fit, other) < 1e-9 else fit
 
 
 def _offsets(centre: Floats, unit: Floats) -> Floats:
@@ -89,11 +103,16 @@ def _disagreement(fit: Polynomial, other: Polynomial, X: Floats, y: Floats) -> F
     """Compare two fits at some examples, at points among them, and in the first round's weights."""
     steps = np.random.default_rng(0).uniform(-1, 1, (16, X.shape[2]))
     Q = np.concatenate([X[:, :: X.shape[1] // 64 + 1], fit.centre + fit.unit * steps], axis=1)
-    values, w = fit.predict(Q), fit.coefficients[1:]
+    values = fit.predict(Q)
     sizes = np.abs(values) + np.ptp(y, axis=1, keepdims=True) + 1e-300
     gaps = (np.abs(other.predict(Q) - values) / sizes).max(axis=1)
-    gaps[0] += np.abs(other.coefficients[1:] - w).max() / (np.abs(w).max() + 1e-300)
+    gaps[0] += _weight_gap(fit, other)
     return np.asarray(gaps)
+
+
+def _weight_gap(fit: Polynomial, other: Polynomial) -> float:
+    w = fit.coefficients[1:]
+    return float(np.abs(other.coefficients[1:] - w).max() / (np.abs(w).max() + 1e-300))
 
 
 def _plain(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from sklearn import preprocessing
 
 import sl_core as sl
-from sl_core.solvers import polynomial_ridge
+from sl_core.solvers import polynomial_decimals, polynomial_refinement, polynomial_ridge
 
 pytestmark = pytest.mark.usefixtures("either_path")
 
@@ -98,6 +98,13 @@ def test_a_penalty_on_years_and_a_rare_category(members, degree, alpha):
     assert_allclose(predictions, expected, rtol=0, atol=1e-12)
 
 
+@pytest.fixture(params=["any resort", "decimals on the spanning rows"])
+def each_resort(request, monkeypatch):
+    if request.param != "any resort":
+        monkeypatch.setattr(polynomial_refinement, "LARGEST", 0)
+        monkeypatch.setattr(polynomial_decimals, "FEW_ROWS", 0)
+
+
 def beside(kind, x):
     """Return a table in which x has dependent columns beside it, and a query that breaks that."""
     n = np.arange(len(x))
@@ -123,6 +130,7 @@ def beside(kind, x):
         (-1.7e9, 60, 4, 1000, 30, 1e-11),
     ],
 )
+@pytest.mark.usefixtures("each_resort")
 def test_a_penalty_on_far_and_dependent_columns(kind, start, step, degree, alpha, N, error):
     X, new = beside(kind, start + step * np.arange(N))
     y = np.sin(np.arange(N) / 5) + np.arange(N) % 2
@@ -159,7 +167,7 @@ def hard_tables():
 
 
 @pytest.mark.parametrize("name", hard_tables())
-def test_a_penalty_on_hard_tables(name):
+def test_a_penalty_on_hard_tables(each_resort, name):
     X, degree = hard_tables()[name]
     y, queries = np.sin(np.arange(len(X))), np.vstack([X, (X[1:4] + X[7]) / 2])
     *_, expected = exact_polynomial(X, y, degree, 1, queries)
@@ -167,7 +175,7 @@ def test_a_penalty_on_hard_tables(name):
     assert_allclose(model.predict(queries), expected, rtol=1e-8, atol=1e-8)
 
 
-def test_an_error_that_two_float_fits_would_share():
+def test_an_error_that_two_float_fits_would_share(each_resort):
     X = np.array([[389, 1, 0], [3130, 0, 1], [2296, 0, 1], [668, 0, 1]]) + np.array([1.7e9, 0, 0])
     y, queries = np.array([1.0, -2, 0, 1]), np.array([[1.7e9 + 199, 0, 0]])
     *_, expected = exact_polynomial(X, y, 2, 1000, queries)
@@ -175,7 +183,43 @@ def test_an_error_that_two_float_fits_would_share():
     assert_allclose(model.predict(queries), expected, rtol=1e-10)
 
 
+@pytest.mark.parametrize(("start", "degree"), [(2000, 3), (1.7e9, 2), (1.7e9, 3)])
+def test_a_few_rows_that_are_dependent_only_up_to_rounding(start, degree):
+    rng = np.random.default_rng(0)
+    x, y = start + rng.integers(0, 30, 12), rng.normal(size=12)
+    X = np.column_stack([x, x / 10])
+    _, w, expected = exact_polynomial(X, y, degree, 1e-5, X)
+    model = sl.PolynomialRegression(degree, alpha=1e-5).fit(X, y)
+    assert_allclose(model.predict(X), expected, atol=1e-10)
+    assert_allclose(model.coef_, w, atol=1e-11 * abs(w).max())
+
+
+def test_refinement_notices_when_its_own_rounding_matters():
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        x, y = 1.7e9 + rng.uniform(0, 9999, 3), rng.normal(size=3)
+        X, query = np.column_stack([x, x]), np.array([[x[0], 0]])
+        model = sl.PolynomialRegression(2, alpha=1e-4).fit(X, y)
+        assert_allclose(model.predict(query), exact_polynomial(X, y, 2, 1e-4, query)[2], rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "degree"), [("penguins", "body_mass_g", 3), ("auto_mpg", "mpg", 5)]
+)
+def test_real_tables_need_no_decimals(monkeypatch, name, target, degree):
+    table = getattr(sl.datasets, name)()
+    X = table.matrix(*(column for column in table.names if column not in (target, "name")))
+    X, queries, y = X[::4], X[1::8], 1.0 * table[target][::4]
+    slow = polynomial_decimals.decimal_ridge(X, y, degree, 1, 500)
+    monkeypatch.setattr(polynomial_ridge, "decimal_ridge", None)
+    model = sl.PolynomialRegression(degree, alpha=1).fit(X, y)
+    assert_allclose(model.predict(queries), slow.predict(queries)[0], rtol=1e-10)
+    assert_allclose(model.coef_, slow.coefficients[1:], atol=1e-12 * abs(model.coef_).max())
+
+
 def test_past_the_limit_of_decimals_only_a_hopeless_fit_is_refused(monkeypatch):
+    monkeypatch.setattr(polynomial_refinement, "LARGEST", 0)
+    monkeypatch.setattr(polynomial_ridge, "FEW_ROWS", 3)
     monkeypatch.setattr(polynomial_ridge, "MAX_ROWS", 3)
     x, y = 1990 + np.arange(30), np.sin(np.arange(30) / 5)
     X, _ = beside("a dummy", x)

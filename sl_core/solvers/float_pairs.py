@@ -1,0 +1,52 @@
+"""Numbers of about 30 digits, each held as a pair of floats: a rounded value, and what it lacks."""
+
+import numpy as np
+
+from sl_core.blocks import row_blocks
+from sl_core.checks import Floats
+from sl_core.solvers.monomials import list_monomials, monomials
+
+type Pair = tuple[Floats, Floats]
+
+
+def add(a: Floats, b: Floats) -> Pair:
+    """Return a + b, and its rounding error (Knuth's method)."""
+    total = a + b
+    part = total - a
+    return total, (a - (total - part)) + (b - part)
+
+
+def multiply(a: Floats, b: Floats) -> Pair:
+    """Return ab, and its rounding error (Dekker's method). Products of halves are exact."""
+    product, (a1, a2), (b1, b2) = a * b, _halves(a), _halves(b)
+    return product, a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2
+
+
+def times(A: Pair, v: Pair) -> Pair:
+    """Return a matrix times a vector. Adding a large number rounds the terms to a common grid."""
+    high, low = np.empty(len(A[0])), A[0] @ v[1] + A[1] @ v[0]
+    for rows in row_blocks(len(high), 4 * len(v[0]), least=1):
+        terms, errors = multiply(A[0][rows], v[0])
+        large = 4 * np.abs(terms).sum(axis=1, keepdims=True)
+        coarse = terms + large - large
+        high[rows] = coarse.sum(axis=1)  # which rounds nothing
+        low[rows] += (terms - coarse + errors).sum(axis=1)
+    return add(high, low)
+
+
+def paired_monomials(X: Floats, degree: int) -> Pair:
+    """Return `monomials`, and their errors. Each is its first input times an earlier monomial."""
+    Z, names = monomials(X, degree).T, list_monomials(X.shape[1], degree)
+    errors, position = np.zeros_like(Z), {name: i for i, name in enumerate(names)}
+    for k in range(2, degree + 1):
+        made = np.array([(position[m], m[0], position[m[1:]]) for m in names if len(m) == k])
+        for some in row_blocks(len(made), 4 * len(X), least=1):
+            new, first, earlier = made[some].T
+            errors[new] = multiply(Z[first + 1], Z[earlier])[1] + Z[first + 1] * errors[earlier]
+    return Z.T, errors.T
+
+
+def _halves(a: Floats) -> Pair:
+    scaled = a * (2.0**27 + 1)
+    high = scaled - (scaled - a)
+    return high, a - high
