@@ -28,7 +28,9 @@ class Wide(Equations):
         y, trusted = self.y[..., None], smallest >= LEAST
         Z, a = measured_from(self.origin, self.X), W.mT @ (W @ y)
         steps = refinements(smallest[trusted])  # more than one means that a is far larger than w
-        w = self._split_weights(Z, a) if steps > 1 else self._weights(Z, a)
+        w = self._weights(Z, a)
+        if steps > 1 or (steps and np.count_nonzero(trusted & self._cancels(a, w))):
+            w = self._split_weights(Z, a)
         for left in reversed(range(steps)):  # and the same holds for a step with that many left
             step = W.mT @ (W @ (y - self._fitted(Z, w) - self.penalty(alpha, a)))
             a += step
@@ -39,6 +41,10 @@ class Wide(Equations):
         """Return XXᵀa from the data, for each column of a, in the first round."""
         Z = measured_from(self.origin, self.X)
         return np.asarray(self._fitted(Z, self._weights(Z, a))[0])
+
+    def _cancels(self, a: Floats, w: Floats) -> NDArray[np.bool_]:
+        """Say where Zᵀa cancels four digits, as it does for repeated rows with unequal targets."""
+        return np.asarray(self.largest[..., None] * (a.mT @ a) > 1e8 * (w.mT @ w))[:, 0, 0]
 
     def _split_weights(self, Z: Floats, a: Floats) -> Floats:
         """Return Zᵀa with more digits. Refinement mends only the errors that change the fit."""

@@ -219,6 +219,15 @@ def test_the_method_itself_skips_columns_of_zeros(monkeypatch):
     assert widths == [10]
 
 
+@seeds
+@pytest.mark.parametrize("alpha", [0.01, 1])
+def test_wide_ridge_on_a_repeated_row_with_another_target(fast_paths_only, seed, alpha):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-99, 99, (6, 9)).astype(float)
+    X[0] = X[1]
+    assert_exact(X, rng.normal(size=6), alpha, 1e-13)
+
+
 def test_a_small_penalty_does_not_hide_a_dependence_in_a_batch():
     rng = np.random.default_rng(0)
     X, y = rng.integers(-9, 9, (4, 12, 3)).astype(float), rng.normal(size=(4, 12))
