@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from posixpath import dirname, join
+from typing import Any
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -34,7 +35,7 @@ log = logging.getLogger("mkdocs.book")
 outcomes: dict[Path, ExecutedPage | PageError] = {}
 computed: dict[str, labs.Lab | PageError] = {}
 whole_content: dict[str, str | None] = {}
-serving = False
+serving, library = False, ""
 downloads_of, html_of = Memo(downloads.files), Memo(ExecutedPage.html)
 links_of, words_of = Memo(Links), Memo(words)
 unchanged = Unchanged()
@@ -53,8 +54,10 @@ def on_config(config: MkDocsConfig) -> None:
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
+    global library
     cache = Cache(Path(config.config_file_path).parent / ".cache" / "book")
     _reference_templates(config).bytecode_cache = Templates(cache)
+    library = cache.fingerprint
     outcomes.clear()
     paths = [*map(_path, files.documentation_pages()), *labs.modules().values()]
     outcomes.update(execute(paths, cache, log.info))
@@ -89,7 +92,7 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
     path = _path(page.file)
     if isinstance(outcome := outcomes[path], PageError):
         return _notice(outcome)
-    html, page.title, page.toc = unchanged.after(page.url, Rendered(html, page.title, page.toc))
+    html = _kept(html, page, config)
     try:
         html = labs.insert(html, computed)
         with blame(path):
@@ -129,9 +132,24 @@ on_page_context = CombinedEvent(_hide_all_but_words, _restore)
 
 
 def _settings(config: MkDocsConfig, files: Files) -> object:
-    """Return what shapes any page's HTML: the addresses that it may link to, and the extensions."""
+    """Return what shapes a page's HTML: addresses to link to, the extensions, and the API."""
     extensions = [name for name in config.markdown_extensions if isinstance(name, str)]
-    return {file.src_uri: file.url for file in files}, extensions, config.mdx_configs
+    api = library, config.plugins["mkdocstrings"].config["handlers"]
+    return {file.src_uri: file.url for file in files}, extensions, config.mdx_configs, api
+
+
+def _kept(html: str, page: Page, config: MkDocsConfig) -> str:
+    """Return the whole page. If it was not rendered again, tell the plugins of its API entries."""
+    plugins: Mapping[str, Any] = config.plugins
+    inventory = plugins["mkdocstrings"].handlers.inventory
+    here = {name: item for name, item in inventory.items() if item.uri.startswith(f"{page.url}#")}
+    rendered = Rendered(html, page.title, page.toc, here)
+    html, page.title, page.toc, entries = unchanged.after(page.url, rendered)
+    for name in entries.keys() - here.keys():
+        inventory[name] = entries[name]
+        anchor = entries[name].uri.partition("#")[2]
+        plugins["autorefs"].register_anchor(page, name, anchor, primary=name == anchor)
+    return html
 
 
 def _reference_templates(config: MkDocsConfig) -> Environment:

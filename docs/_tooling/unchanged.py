@@ -4,13 +4,13 @@ import re
 from typing import Any, NamedTuple
 
 ANCHOR = re.compile(r'<(?:a|h[1-6]) (?:[^>]* )?id="([^"]+)"')
-API_ENTRY = ":::"  # its HTML depends on the library too
 
 
 class Rendered(NamedTuple):
     html: str
     title: str | None
     toc: Any
+    entries: dict[str, Any]  # those of the API inventory that are on this page
 
 
 class Unchanged:
@@ -25,7 +25,7 @@ class Unchanged:
 
         The settings are all else that the result depends on.
         """
-        if self.inputs.get(page) != (markdown, settings) or API_ENTRY in markdown:
+        if self.inputs.get(page) != (markdown, settings):
             self.inputs[page] = markdown, settings
             self.last.pop(page, None)
         if page not in self.last:

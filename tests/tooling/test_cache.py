@@ -95,6 +95,15 @@ def test_serve_follows_what_a_page_depends_on_when_its_text_is_unchanged(project
         wait_for("print(-ANSWER)", "downloads/one.py")
 
 
+def test_serve_keeps_the_links_to_an_unchanged_api_entry(project):
+    project.write("index.md", "First.")
+    project.write("api.md", "# API\n\n::: sl_core.Uniform")
+    with mkdocs_serve(project.folder) as wait_for:
+        wait_for("First.")
+        project.write("index.md", "[One][sl_core.Uniform], [two][sl_core.inputs.Uniform]. Second.")
+        assert wait_for("Second.").count('href="api/#sl_core.Uniform"') == 2
+
+
 def test_serve_keeps_an_unchanged_page_whole_and_follows_files_and_settings(project):
     project.write("index.md", "First.")
     project.write("kept.md", "A title\n===\n\nA part\n---\n\nSo ==this==, and [that](later.md).")
