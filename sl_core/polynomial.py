@@ -25,9 +25,9 @@ class PolynomialRegression(Regressor):
     fits with different rounding disagree, which can miss an error. The last resort is decimal
     arithmetic, which needs seconds for a few hundred independent terms, and stops at 500. Past
     that, a fit that would keep under five digits is refused. With over 2,000 terms $x$ is not
-    moved, and only such a fit gets more digits. Columns that are dependent only up to rounding, as
-    x and x / 10 are, can cost most of the digits. Standardising X avoids all this, though it
-    changes what is penalised.
+    moved, and we use more digits only if floats would keep under five. Columns that are dependent
+    only up to rounding, as x and x / 10 are, can cost most of the digits. Standardising X avoids
+    all this, though it changes what is penalised.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
     If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the

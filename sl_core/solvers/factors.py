@@ -1,6 +1,6 @@
 """The factors X = QR of one centred data set, with a row of Q for each example.
 
-`orthogonal.py` needs only Qᵀy. Leave-one-out errors need Q itself, and then share it with the fit.
+`orthogonal.py` needs only Qᵀy. Leave-one-out errors and refinement need Q itself.
 """
 
 import numpy as np
@@ -20,10 +20,10 @@ class Factors:
         self.mean = centre - origin + A[:, 1:].mean(axis=0)
         rotation, T = np.linalg.qr(A) if d < N else (reflect(np.eye(N)), reflect(A))
         (Q,), R, (self.blur,) = factorise(T[None, :, 1:], centre[None, None], N, intercept=True)
-        self.Q = rotation[:, 1:] @ Q
+        self.Q, self.rank = rotation[:, 1:] @ Q, len(self.blur)
         self.coordinates, self.rows = y @ self.Q, ScaledRows(R)
 
     def fit(self, alpha: float) -> tuple[Floats, Floats, int]:
-        """Return what `orthogonal_fit` does."""
+        """Return the weights, the mean of X − origin, and the rank."""
         w = self.rows.solve(self.coordinates[None, :, None], alpha)
-        return w, self.mean, len(self.coordinates)
+        return w, self.mean, self.rank

@@ -48,7 +48,8 @@ class LeastSquares:
         if isinstance(self.equations, Wide) and trusted.tolist() == [False]:
             w[0], trusted[0] = lopsided_fit(self.equations, alpha)
         mean, rank = self.equations.mean[:, 0], self.equations.rank()
-        if self.factors and not trusted[0]:
+        # Independent columns with no penalty are better left to back substitution.
+        if self.factors and not trusted[0] and (alpha or self.factors.rank < w.size):
             w[:], mean[:], rank[:] = self.factors.fit(alpha)
         elif np.count_nonzero(~trusted):
             rest = ~trusted if trusted.any() else slice(None)  # a slice makes no copy of X

@@ -37,7 +37,8 @@ class Table:
         self.Q, self.R, self.E = (np.zeros((min(d, n), width)) for width in (n, d, min(d, n)))
         self.waiting, self.whole = np.arange(d), np.vecdot(Z, Z)
         self.left = self.whole  # the squares of Z
-        self.latest = self.k = 0  # the latest panel began at the first of these
+        self.k = 0
+        self.latest = 0  # the row at which the latest panel began
 
     def drop_noise(self) -> bool:
         """Drop the columns with only rounding error left, and say whether any still wait.
@@ -48,7 +49,7 @@ class Table:
         share = left / self.whole[waiting]
         noise = self.own[waiting] ** 2
         noise += inherited(self.E[None, :k, :k], self.R[None, :k, waiting], share[None])[0]
-        done = left <= noise
+        done = ~(left > noise)
         backwards = self.R[self.latest : k][::-1]
         parts = backwards[:, waiting[done]]
         backwards[:, waiting[done]] = parts * (np.cumsum(parts**2, axis=0) > noise[done])
@@ -68,6 +69,7 @@ class Table:
         q = _without(Q, np.linalg.qr(_without(Q, Z[plan]).T)[0].T)
         r = q @ Z.T
         r[:, plan] = U = np.triu(r[:, plan])
+        # A planned column is Uᵀq plus earlier directions. So q has its error, less theirs, over Uᵀ.
         before = self.R[:k, waiting[plan]].T @ self.E[:k, :k]
         errors = np.linalg.inv(U).T @ np.hstack([-before, np.diag(self.own[waiting[plan]])])
 
@@ -91,7 +93,7 @@ def _plan(C: Floats, most: int) -> Rows:
     left, R = gram.diagonal().copy(), np.empty((most, len(C)))
     for k in range(most):
         j = left.argmax()
-        if not left[j] > 1e-12 * gram[j, j] > 1e-200:
+        if not left[j] > 1e-12 * gram[j, j] > 1e-200:  # rounding has blurred it, or may underflow
             break
         R[k] = row = (gram[j] - R[:k, j] @ R[:k]) / left[j] ** 0.5
         left -= row * row

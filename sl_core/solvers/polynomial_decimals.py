@@ -9,18 +9,17 @@ the ŝ of least error. The best weights combine the rows, w = Zᵀa, and a gradi
 (ZZᵀ + α(AᵀA)⁻¹)a + b = ŝ, with Σa = 0. Decimals solve that.
 """
 
-from dataclasses import dataclass, replace
 from decimal import Context, Decimal, localcontext
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.many_digits import decimals
-from sl_core.solvers.monomials import monomials, substitute
-from sl_core.solvers.planes import Planes
+from sl_core.solvers.monomials import monomials
+from sl_core.solvers.polynomial_mending import mended
 from sl_core.solvers.polynomials import Polynomial, frame
 
 FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for any doubt
@@ -31,55 +30,43 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
     """Fit one data set, with X of shape (N, d). Return None if that takes over `most` rows.
 
     Rows may make up the others only to within rounding, which huge weights then magnify. So check
-    the values As, and if they are wrong use every row. If there are few, do that at once.
+    the values As, and if they are wrong use all distinct rows. If X is short, do that at once.
     """
-    if (N := len(X)) > FEW_ROWS:
+    if len(X) > FEW_ROWS:
         centre, unit = frame(X)
         if not (found := _spanning_rows(monomials((X - centre) / unit, degree), most)):
             return None
         fit, fitted = _fit(X, y, degree, alpha, *found)
         if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
             return fit
-    return _fit(X, y, degree, alpha, [*range(N)], np.eye(N))[0] if most >= N else None
+    _, firsts, copies = np.unique(X, axis=0, return_index=True, return_inverse=True)
+    if len(firsts) > most:
+        return None
+    return _fit(X, y, degree, alpha, firsts.tolist(), np.eye(len(firsts))[copies])[0]
 
 
 def _fit(
     X: Floats, y: Floats, degree: int, alpha: float, rows: list[int], A: Floats
 ) -> tuple[Polynomial, Floats]:
     """Return the polynomial, and As."""
-    inverse, (centre, unit) = np.linalg.inv(A.T @ A), frame(X)
+    inverse = np.linalg.inv(A.T @ A)
     best = inverse @ (A.T @ (y - y[0]))
     # The condition number is up to about N × x²ᵖ / α, and Zᵀa loses half as many digits again.
     lost = 1.5 * (2 * degree * np.log10(np.abs(X).max()) + np.log10(len(X)) - np.log10(alpha))
-    with localcontext(Context(prec=25 + int(max(lost, 0)))) as context:
-        x, c, u = decimals(X[rows]), decimals(centre[0]), decimals(unit[0])
+    with localcontext(Context(prec=(digits := 25 + int(max(lost, 0))))):
+        x = decimals(X[rows])
         a, b = _solve(_kernel(x, degree) + Decimal(alpha) * decimals(inverse), decimals(best))
         s = best - inverse @ (Decimal(alpha) * a).astype(float)
         w = a @ monomials(x, degree)
         w[0] = b + Decimal(y[0])
-        v = substitute(w, degree, -c / u, 1 / u).astype(float)[None]  # for the moved x
-    plane = Planes(np.zeros((1, 1, v.size - 1)), v[:, 0], v[:, 1:], np.full(1, len(s) - 1))
-    fit = Polynomial(degree, centre[None], unit[None], plane, w.astype(float))
-    return replace(fit, menders=np.array([_Mender(fit, w, context.prec, np.ptp(y))])), y[0] + A @ s
+    exact = partial(decimal_values, degree, w, digits)
+    return mended(X, y, degree, w, digits, len(s) - 1, exact), y[0] + A @ s
 
 
-@dataclass
-class _Mender:
-    """A polynomial in floats, its plain weights in decimals, and the spread of its targets."""
-
-    fit: Polynomial
-    w: NDArray[Any]
-    digits: int
-    spread: float
-
-    def __call__(self, X: Floats, values: Floats) -> None:
-        """Work out again, in place, the values in which huge terms have cancelled four digits."""
-        fit, sizes = self.fit, np.abs(np.append(self.fit.plane.height, self.fit.plane.w))
-        for rows in row_blocks(len(X), len(sizes)):
-            terms = np.abs(monomials((X[rows] - fit.centre[0]) / fit.unit[0], fit.degree)) @ sizes
-            (lost,) = np.nonzero(~(terms / 1e4 <= np.abs(values[rows]) + self.spread))
-            with localcontext(Context(prec=self.digits)):
-                values[rows][lost] = monomials(decimals(X[rows][lost]), fit.degree) @ self.w
+def decimal_values(degree: int, w: NDArray[Any], digits: int, X: Floats) -> Floats:
+    """Return the values of the polynomial whose plain weights are the decimals w."""
+    with localcontext(Context(prec=digits)):
+        return np.asarray(monomials(decimals(X), degree) @ w, dtype=float)
 
 
 def _spanning_rows(U: Floats, most: int) -> tuple[list[int], Floats] | None:

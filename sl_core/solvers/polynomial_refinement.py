@@ -2,22 +2,27 @@
 
 The best b and w, with their residuals r, satisfy b + Zw + r = y, Zᵀr = αw and Σr = 0. Pairs of
 floats measure how far a guess is from that, and the factors of the rounded Z say how to correct it.
-If the corrections shrink to nothing, the answer is right, however rough those factors are.
+Those factors can be rough: they decide how fast the corrections shrink, not where they lead.
 """
 
+from decimal import Context
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sl_core.blocks import row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.factors import Factors
 from sl_core.solvers.float_pairs import Pair, add, multiply, paired_monomials, times
 from sl_core.solvers.gram_schmidt import EPSILON
-from sl_core.solvers.planes import Planes
-from sl_core.solvers.polynomials import Polynomial, of_plain_powers
+from sl_core.solvers.many_digits import decimals
+from sl_core.solvers.polynomial_decimals import decimal_values
+from sl_core.solvers.polynomial_mending import mended
+from sl_core.solvers.polynomials import Polynomial
 
 LARGEST = 1e24  # beyond this power, even pairs keep too few digits of a prediction
+DIGITS = 60  # decimals of so many digits add no error to a pair
 
 
 @np.errstate(all="ignore")
@@ -26,7 +31,7 @@ def refined_ridge(
 ) -> tuple[Polynomial | None, bool]:
     """Fit one data set to twelve digits of its weights, or return None.
 
-    Also say whether any prediction within the range of X has ten digits of the spread of y.
+    Also say whether it is sure of predictions: the last correction's terms were tiny beside y.
     """
     if np.abs(X).max() > LARGEST ** (1 / degree) or not (spread := np.ptp(y)) > 1e-200:
         return None, False
@@ -44,7 +49,7 @@ def refined_ridge(
         errors.append(np.max([in_weights, in_terms, np.abs(misfit).max() / spread]))
         if errors[-1] < 1e-12:
             if (sure := reach < 1e-10 * spread) or errors[-2] < 1e-12:
-                return _polynomial(X, degree, w, len(corrector.R)), sure
+                return _polynomial(X, y, degree, w, len(corrector.R)), sure
         elif not errors[-1] < errors[-3] / 100:  # w and r can take turns to improve
             return None, False
         misfit, gradient = _measure(Z, y, alpha, w, r)
@@ -62,7 +67,7 @@ def _measure(Z: Pair, y: Floats, alpha: float, w: Pair, r: Floats) -> tuple[Floa
 
 
 class _Corrector:
-    """The factors QR of the centred Z. Its `pivots`, one for each row of R, make up the others."""
+    """The factors QR of the centred Z. `pivots` lists the column that each row of R came from."""
 
     def __init__(self, Z: Floats, y: Floats, alpha: float) -> None:
         self.alpha, self.factors = alpha, Factors(Z, y, np.zeros(Z.shape[1]))
@@ -92,17 +97,12 @@ class _Corrector:
         return np.append(level + share - mean @ step, step), change
 
 
-def _polynomial(X: Floats, degree: int, w: Pair, rank: int) -> Polynomial:
-    high = w[0][None]
-    plane = Planes(np.zeros_like(high[None, :, 1:]), high[:, 0], high[:, 1:], np.full(1, rank))
-    fit = of_plain_powers(X[None], degree, plane)
-    fit.menders = np.array([partial(_predict, degree, w)])
-    return fit
+def _polynomial(X: Floats, y: Floats, degree: int, w: Pair, rank: int) -> Polynomial:
+    whole = np.frompyfunc(Context(prec=DIGITS).add, 2, 1)(decimals(w[0]), decimals(w[1]))
+    return mended(X, y, degree, whole, DIGITS, rank, partial(_values, degree, w, whole))
 
 
-@np.errstate(all="ignore")
-def _predict(degree: int, w: Pair, X: Floats, values: Floats) -> None:
-    """Work out the values again, in place, since huge terms cancel in them."""
-    for rows in row_blocks(len(X), len(w[0])):
-        better = times(paired_monomials(X[rows], degree), w)[0]
-        np.copyto(values[rows], better, where=np.isfinite(better))
+def _values(degree: int, w: Pair, whole: NDArray[Any], X: Floats) -> Floats:
+    if np.abs(X).max() > 1e100 ** (1 / degree):  # pairs might overflow
+        return decimal_values(degree, whole, DIGITS, X)
+    return times(paired_monomials(X, degree), w)[0]

@@ -24,10 +24,10 @@ MAX_ROWS = 500  # decimals solve for so many in about 15 seconds
 
 
 def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
-    """Fit all the rounds quickly, and then each doubtful one alone."""
+    """Fit all the rounds at once, and then spend more on each doubtful one."""
     if degree <= 1:
         return _plain(X, y, degree, alpha)
-    fit, doubt = _quick_fit(X, y, degree, alpha)
+    fit, doubt = _first_fit(X, y, degree, alpha)
     if len(X) > 1:
         for r in np.flatnonzero(~(doubt < 1e-9)):
             fit.replace([r], fit_ridge(X[[r]], y[[r]], degree, alpha))
@@ -43,8 +43,11 @@ def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
     return fit
 
 
-def _quick_fit(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynomial, Floats]:
-    """Return the fits, and about how large a relative error the offsets of X may leave in each."""
+def _first_fit(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynomial, Floats]:
+    """Return the fits, and about how large a relative error the offsets of X may leave in each.
+
+    They are in floats, unless a single data set needs more digits and can get them quickly.
+    """
     rounds, N, d = X.shape
     centre, unit = frame(np.asfortranarray(X.reshape(-1, d)))
     largest, none = (np.abs(centre) + unit).max(), np.zeros(rounds)

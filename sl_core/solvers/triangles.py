@@ -30,7 +30,10 @@ def reflect(A: Floats) -> Floats:
 
 
 def compress(X: Floats, y: Floats, centre: Floats, intercept: bool) -> Floats:
-    """Return T, a block of rows at a time. A wide A cannot shrink, so we only clear its ones."""
+    """Return T, working through A a block of rows at a time.
+
+    A wide A cannot shrink. Its T is no triangle: only the column of ones is 0 below the first row.
+    """
     rounds, N, d = X.shape
     table = partial(augment, origin=centre, intercept=intercept)
     if d >= N:

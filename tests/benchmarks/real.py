@@ -58,26 +58,27 @@ def powers(name, degree, N, standardised):
     X, y = sl.PolynomialFeatures(degree).fit_transform(X[:N])[:, 1:], y[:N]
     data = f"{'standardised' if standardised else 'raw'} powers of `{name}`, {N} × {X.shape[1]:,}"
     for model, ours, theirs in linear_models():
-
-        def no_worse(*fitted, ours=ours, theirs=theirs):  # on raw powers the peer loses every digit
-            alpha = getattr(ours, "alpha_", getattr(ours, "alpha", 0))
-            penalties = [alpha * np.sum(fit.coef_**2) for fit in (ours, theirs)]
-            our_sum, their_sum = np.sum((np.array(fitted) - y) ** 2, axis=1) + penalties
-            return our_sum <= their_sum + 1e-9 * N * y.var()
-
-        yield pair(f"{model}, {data}", ours, theirs, X, y, agree=no_worse)
+        agree = partial(no_worse, ours, theirs, y)
+        yield pair(f"{model}, {data}", ours, theirs, X, y, agree=agree)
 
 
-def polynomial(name, degree):
-    """Without a penalty. One-hot columns make many of the terms dependent."""
+def polynomial(name, degree, alpha=0):
+    """One-hot columns and whole numbers make many of the terms dependent."""
     X, y = load(name)
-    peer = make_pipeline(PolynomialFeatures(degree), linear_model.LinearRegression())
+    ours = sl.PolynomialRegression(degree, alpha)
+    theirs = linear_model.Ridge(alpha) if alpha else linear_model.LinearRegression()
+    model = "Ridge" if alpha else "Polynomial"
+    job = f"{model} of degree {degree}, `{name}`, {len(X)} × {X.shape[1]}"
+    peer = make_pipeline(PolynomialFeatures(degree), theirs)
+    return pair(job, ours, peer, X, y, agree=partial(no_worse, ours, theirs, y))
 
-    def no_worse(ours, theirs):
-        return np.sum((ours - y) ** 2) <= (1 + 1e-9) * np.sum((theirs - y) ** 2)
 
-    job = f"Polynomial of degree {degree}, `{name}`, {len(X)} × {X.shape[1]}"
-    return pair(job, sl.PolynomialRegression(degree), peer, X, y, agree=no_worse)
+def no_worse(ours, theirs, y, *fitted):
+    """Compare the squared errors with their penalties. On raw powers the peer can be far off."""
+    alpha = getattr(ours, "alpha_", getattr(ours, "alpha", 0))
+    penalties = [alpha * np.sum(fit.coef_**2) for fit in (ours, theirs)]
+    our_sum, their_sum = np.sum((np.array(fitted) - y) ** 2, axis=1) + penalties
+    return our_sum <= (1 + 1e-9) * their_sum + 1e-12 * len(y) * y.var()
 
 
 def looped_curve(model, X, y):
@@ -108,6 +109,7 @@ def report():
     compare("Real data (target 2×)", (job for name in TARGETS for job in fits(name)))
     tables = [("auto_mpg", 3, 100), ("spambase", 2, 250)]
     jobs = [polynomial(name, degree) for name in DEGREES for degree in (2, 3)]
+    jobs += [polynomial("penguins", 3, alpha=1), polynomial("auto_mpg", 5, alpha=1)]
     jobs += [job for table in tables for scaled in (True, False) for job in powers(*table, scaled)]
     compare("Polynomial features of real data (target 2×)", jobs)
     title = f"Learning curves of {ROUNDS} rounds on real data (target 100×)"

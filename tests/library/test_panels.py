@@ -106,3 +106,18 @@ def test_leave_one_out_shares_its_factors_with_the_fit(monkeypatch, seed, shape)
     assert_allclose(model.loo_errors_, exact_leave_one_out(X, y, 1), rtol=1e-9)
     assert_allclose(model.coef_, w.astype(float), atol=1e-12 * float(max(abs(w))))
     assert_allclose(model.intercept_, float(b), rtol=1e-9)
+
+
+@pytest.mark.parametrize("d", [3, 14])
+def test_leave_one_out_fits_columns_of_sizes_too_far_apart_to_compare(d):
+    rng = np.random.default_rng(0)
+    X, y, units = rng.normal(size=(30, d)), rng.normal(size=30), np.logspace(-170, 170, d)
+    expected = sl.LinearRegression().fit(X, y).coef_ / units
+    assert_allclose(sl.RidgeCV([0]).fit(X * units, y).coef_, expected, rtol=1e-11)
+
+
+def test_columns_whose_sums_overflow():
+    y = np.arange(60.0)
+    assert sl.RidgeCV().fit(np.full((60, 12), 9e306), y).intercept_ == y.mean()
+    with pytest.raises(ValueError, match="Rescale X"):
+        sl.Ridge().fit(1e307 * np.random.default_rng(0).random((60, 12)), y)

@@ -194,6 +194,12 @@ def test_a_few_rows_that_are_dependent_only_up_to_rounding(start, degree):
     assert_allclose(model.coef_, w, atol=1e-11 * abs(w).max())
 
 
+def test_a_refined_fit_predicts_where_plain_powers_would_overflow():
+    (X, _), y = beside("one-hot", 2000 + np.arange(20.0)), np.sin(np.arange(20))
+    model, queries = sl.PolynomialRegression(3, alpha=1).fit(X, y), 1e100 * X[:2]
+    assert_allclose(model.predict(queries), exact_polynomial(X, y, 3, 1, queries)[2], rtol=1e-10)
+
+
 def test_refinement_notices_when_its_own_rounding_matters():
     for seed in range(60):
         rng = np.random.default_rng(seed)
