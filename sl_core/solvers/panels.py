@@ -6,6 +6,7 @@ to take them. Then one QR factorisation finds all their directions, with every d
 
 import numpy as np
 
+from sl_core.blocks import row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.gram_schmidt import gram_schmidt, inherited, scaled_columns
 
@@ -54,7 +55,7 @@ class Table:
         parts = backwards[:, waiting[done]]
         backwards[:, waiting[done]] = parts * (np.cumsum(parts**2, axis=0) > noise[done])
         if done.any():
-            self.Z, self.waiting, self.left = self.Z[~done], waiting[~done], left[~done]
+            self._keep(np.flatnonzero(~done), np.empty((0, len(done))), self.Q[:0])
         return k < len(self.Q) and not done.all()
 
     def take_panel(self) -> None:
@@ -81,10 +82,14 @@ class Table:
 
         self.latest, self.k, new = k, k + m, slice(k, k + m)
         self.Q[new], self.R[new, waiting], self.E[new, : k + m] = q[:m], r[:m], errors[:m, : k + m]
-        others = np.delete(np.arange(len(Z)), plan[:m])
-        self.Z, self.waiting = Z[others], waiting[others]
-        self.Z -= r[:m, others].T @ q[:m]
-        self.left = np.vecdot(self.Z, self.Z)
+        self._keep(np.delete(np.arange(len(Z)), plan[:m]), r[:m], q[:m])
+
+    def _keep(self, kept: Rows, r: Floats, q: Floats) -> None:
+        """Move these columns up within Z, to save memory, and take out their parts r along q."""
+        Z = self.Z[: len(kept)]
+        for rows in row_blocks(*Z.shape):
+            np.subtract(self.Z[kept[rows]], r[:, kept[rows]].T @ q, out=Z[rows])
+        self.Z, self.waiting, self.left = Z, self.waiting[kept], np.vecdot(Z, Z)
 
 
 def _plan(C: Floats, most: int) -> Rows:
