@@ -19,20 +19,23 @@ class PolynomialRegression(Regressor):
     features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
     `predict` keeps digits that a sum over `coef_` would lose.
 
-    With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are. If the
-    terms are also dependent, as with one-hot columns, rounding may decide the result. Then we fit
-    with more digits, if that is quick. If not, or in an experiment's rounds, we do so only if two
-    fits with different rounding disagree, which can miss an error. The last resort is decimal
-    arithmetic, which needs seconds for a few hundred independent terms, and stops at 500. Past
-    that, a fit that would keep under five digits is refused. With over 2,000 terms $x$ is not
+    With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are, or if its
+    powers are both huge and nearly alike. If the terms are still dependent, as with one-hot columns
+    or a very high degree, rounding may decide the result. Then we fit with more digits, if that is
+    quick. If not, or in an experiment's rounds, we do so only if two fits with different rounding
+    disagree, which can miss an error. The last resort is decimal arithmetic, which needs seconds
+    for a few hundred independent terms, and stops at 500, or sooner if the powers pass $10^{25}$.
+    Past that, a fit that would keep under five digits is refused. With over 2,000 terms $x$ is not
     moved, and we use more digits only if floats would keep under five. Columns that are dependent
     only up to rounding, as x and x / 10 are, can cost most of the digits. Standardising X avoids
     all this, though it changes what is penalised.
 
-    Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$.
-    If floats cannot hold that one, as with degree 12 through ten consecutive years, it has the
-    least norm in the moved $x$. With $\alpha = 0$, predictions at the examples are right to about
-    $10^{-15}$ of the polynomial's largest value over the range of X. That matters only for a curve
+    Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$. If
+    floats cannot hold that one, as with degree 12 through ten consecutive years, it has the least
+    norm in the moved $x$, or past degree 20 perhaps in Chebyshev's polynomials of it.
+
+    With $\alpha = 0$, predictions at the examples are right to about $10^{-10}$ of the polynomial's
+    largest value over the range of X, and $10^{-15}$ at a low degree. That matters only for a curve
     that swings enormously between them, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
 
     ```python

@@ -27,6 +27,17 @@ def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) ->
     return LeastSquares(X, y, intercept).solve(alpha)
 
 
+def well_conditioned_fit(X: Floats, y: Floats, alpha: float) -> Planes | None:
+    """Do as `least_squares` does, or return None if the normal equations fail in some round."""
+    if fits := small_fits(X, y, [alpha]):
+        return fits.plane(0)
+    problem = LeastSquares(X, y)
+    with np.errstate(all="ignore"):
+        w, trusted = problem.equations.solve(alpha)
+        mean, rank = problem.equations.mean[:, 0], problem.equations.rank()
+        return problem.planes(w, mean, rank) if trusted.all() else None
+
+
 class LeastSquares:
     """A least-squares problem, prepared so that α can be chosen before it is solved, once."""
 
@@ -56,6 +67,10 @@ class LeastSquares:
             w[rest], mean[rest], rank[rest] = orthogonal_fit(
                 self.X[rest], self.z[rest], alpha, self.intercept, self.origin[rest]
             )
+        return self.planes(w, mean, rank)
+
+    def planes(self, w: Floats, mean: Floats, rank: Floats) -> Planes:
+        """Turn the weights for z, and the mean of X − origin, into hyperplanes for y."""
         w *= self.unit
         height = self.level - np.vecdot(mean, w)
         if np.count_nonzero(~np.isfinite(height)):

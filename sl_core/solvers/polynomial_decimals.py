@@ -17,12 +17,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.checks import Floats
+from sl_core.solvers.chebyshev import chebyshev
 from sl_core.solvers.many_digits import decimals
 from sl_core.solvers.monomials import monomials
 from sl_core.solvers.polynomial_mending import mended
 from sl_core.solvers.polynomials import Polynomial, frame
 
 FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for any doubt
+MAX_ROWS = 500  # and for so many in about 15 seconds, at 100 digits. More digits allow fewer rows
 
 
 @np.errstate(all="ignore")
@@ -32,9 +34,10 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
     Rows may make up the others only to within rounding, which huge weights then magnify. So check
     the values As, and if they are wrong use all distinct rows. If X is short, do that at once.
     """
+    most = min(most, int(MAX_ROWS * (100 / _digits(X, degree, alpha)) ** (2 / 3)))
     if len(X) > FEW_ROWS:
         centre, unit = frame(X)
-        if not (found := _spanning_rows(monomials((X - centre) / unit, degree), most)):
+        if not (found := _spanning_rows(chebyshev((X - centre) / unit, degree), most)):
             return None
         fit, fitted = _fit(X, y, degree, alpha, *found)
         if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
@@ -45,15 +48,19 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
     return _fit(X, y, degree, alpha, firsts.tolist(), np.eye(len(firsts))[copies])[0]
 
 
+def _digits(X: Floats, degree: int, alpha: float) -> int:
+    """The condition number is up to about N × x²ᵖ / α, and Zᵀa loses half as many digits again."""
+    lost = 1.5 * (2 * degree * np.log10(np.abs(X).max()) + np.log10(len(X)) - np.log10(alpha))
+    return 25 + int(max(lost, 0))
+
+
 def _fit(
     X: Floats, y: Floats, degree: int, alpha: float, rows: list[int], A: Floats
 ) -> tuple[Polynomial, Floats]:
     """Return the polynomial, and As."""
     inverse = np.linalg.inv(A.T @ A)
     best = inverse @ (A.T @ (y - y[0]))
-    # The condition number is up to about N × x²ᵖ / α, and Zᵀa loses half as many digits again.
-    lost = 1.5 * (2 * degree * np.log10(np.abs(X).max()) + np.log10(len(X)) - np.log10(alpha))
-    with localcontext(Context(prec=(digits := 25 + int(max(lost, 0))))):
+    with localcontext(Context(prec=(digits := _digits(X, degree, alpha)))):
         x = decimals(X[rows])
         a, b = _solve(_kernel(x, degree) + Decimal(alpha) * decimals(inverse), decimals(best))
         s = best - inverse @ (Decimal(alpha) * a).astype(float)

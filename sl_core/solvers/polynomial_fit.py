@@ -3,12 +3,15 @@
 import numpy as np
 
 from sl_core.checks import Floats
+from sl_core.solvers.chebyshev import chebyshev_fit
 from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.polynomial_ridge import fit_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
+
+HIGH = range(21, 500)  # degrees whose moved powers lose six digits. Past them, weights overflow
 
 
 def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
@@ -46,6 +49,8 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
 
 
 def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) -> Polynomial:
+    if degree in HIGH and count_monomials(X.shape[2], degree) <= X.shape[1]:
+        return chebyshev_fit(X, y, degree, centre, unit)
     plane = least_squares(features((X - centre) / unit, degree), y, 0)
     return Polynomial(degree, centre, unit, plane)
 

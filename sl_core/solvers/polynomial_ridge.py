@@ -1,8 +1,8 @@
 """Fitting polynomials under a penalty, which is on the weights of the plain powers of x.
 
-The plain powers lose digits if an input is far from 0 for its range, as years are. Then we move x
-into [−1, 1], and carry the penalty over. If the terms are dependent too, floats may not be enough.
-Then `polynomial_refinement.py` or `polynomial_decimals.py` takes over.
+The plain powers lose digits if an input is far from 0 for its range, as years are, or if the
+degree is high. Then we move x into [−1, 1], and carry the penalty over. If the terms are dependent
+too, floats may not be enough, and `polynomial_refinement.py` or `polynomial_decimals.py` is next.
 """
 
 from typing import Any
@@ -12,15 +12,14 @@ import numpy as np
 from sl_core.blocks import gram_of
 from sl_core.checks import Floats
 from sl_core.solvers.cholesky import LEAST, invert
-from sl_core.solvers.least_squares import least_squares
+from sl_core.solvers.least_squares import least_squares, well_conditioned_fit
 from sl_core.solvers.monomials import count_monomials, expansions, monomials
 from sl_core.solvers.planes import Planes
-from sl_core.solvers.polynomial_decimals import FEW_ROWS, decimal_ridge
+from sl_core.solvers.polynomial_decimals import FEW_ROWS, MAX_ROWS, decimal_ridge
 from sl_core.solvers.polynomial_refinement import refined_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
 MAX_MOVED = 2000  # the most monomials whose penalty is carried over to the moved x
-MAX_ROWS = 500  # decimals solve for so many in about 15 seconds
 
 
 def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
@@ -35,31 +34,42 @@ def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
         if exact := _more_digits(X[0], y[0], degree, alpha, MAX_ROWS):
             return exact
         if not doubt[0] < 1e-5:
+            centre, unit = frame(X)
+            blame = _offsets(centre, unit) if _is_far(centre, unit, degree) else abs(centre) + unit
             raise ValueError(
-                f"Column {_offsets(*frame(X)).argmax()} of X is too far from 0, for its range, to "
-                f"fit its powers up to {degree} under a penalty: floats would keep under five "
-                "digits. Rescale X, for example with StandardScaler, or lower the degree."
+                f"Column {blame.argmax()} of X is too far from 0 to fit its powers up to {degree} "
+                "under a penalty: floats would keep under five digits. Rescale X, for example "
+                "with StandardScaler, or lower the degree."
             )
     return fit
 
 
 def _first_fit(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynomial, Floats]:
-    """Return the fits, and about how large a relative error the offsets of X may leave in each.
+    """Return the fits, and about how large a relative error rounding may leave in each.
 
     They are in floats, unless a single data set needs more digits and can get them quickly.
     """
     rounds, N, d = X.shape
     centre, unit = frame(np.asfortranarray(X.reshape(-1, d)))
     largest, none = (np.abs(centre) + unit).max(), np.zeros(rounds)
-    if not _is_far(centre, unit, degree) or largest > 1e300 ** (1 / degree):
+    far, in_range = _is_far(centre, unit, degree), largest <= 1e300 ** (1 / degree)
+    huge = largest >= (1e7 * max(alpha**0.5, 1)) ** (
+        1 / degree
+    )  # or its rounding counts for little
+    if not in_range or not (far or (huge and _is_high(centre, unit, degree))):
         doubt = np.where(_is_far(*frame(X), degree), np.inf, 0) if rounds > 1 else none
         return _plain(X, y, degree, alpha), doubt
+    if not far and (plane := well_conditioned_fit(features(X, degree), y, alpha)):
+        return of_plain_powers(X, degree, plane), none
     if (count := count_monomials(d, degree)) > MAX_MOVED:
-        hopeless = _offsets(centre, unit).max() > 1e11 ** (1 / degree)
-        return _plain(X, y, degree, alpha), none + hopeless
+        fit = _plain(X, y, degree, alpha)
+        if (hopeless := _offsets(centre, unit).max() > 1e11 ** (1 / degree)) or not huge:
+            return fit, none + hopeless
+        gaps = _disagreement(fit, _plain(X, y, degree, alpha, 1 + 1e-13), X, y, centre, unit)
+        return fit, np.where(gaps < 1e-5, 0, gaps)
     if _independent(monomials((X - centre) / unit, degree)):
         return _moved(X, y, degree, alpha, centre, unit), none
-    if largest**degree < 1e7 * max(alpha**0.5, 1):  # then a power's rounding counts for little
+    if not huge:
         return _plain(X, y, degree, alpha), none
     # Refinement is slow on many rows, where decimals take only a few of them.
     method = _more_digits if 16 * count >= N and N * count <= 2**20 else decimal_ridge
@@ -68,7 +78,7 @@ def _first_fit(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynom
     # Along a dependence, rounding may decide the weights. Other rounding will then give others.
     nearer = centre - np.copysign(unit / 4, centre)  # towards 0, so that no power overflows
     fit, other = (_moved(X, y, degree, alpha, c, unit) for c in (centre, nearer))
-    return fit, _disagreement(fit, other, X, y)
+    return fit, _disagreement(fit, other, X, y, centre, unit)
 
 
 def _more_digits(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Polynomial | None:
@@ -92,6 +102,14 @@ def _is_far(centre: Floats, unit: Floats, degree: int) -> Any:
     return (_offsets(centre, unit) > max(2, 1e5 ** (1 / degree))).any(axis=(-2, -1))
 
 
+def _is_high(centre: Floats, unit: Floats, degree: int) -> bool:
+    """Say whether the degree itself may cost five digits, as powers grow ever more alike.
+
+    Each degree costs a factor of 2.4 on [−1, 1], and 5.8 on [0, 1].
+    """
+    return bool(2.4 + 3.4 * _offsets(centre, unit).max() > 1e5 ** (1 / degree))
+
+
 @np.errstate(all="ignore")
 def _independent(U: Floats) -> bool:
     """Say whether the columns are plainly independent in every round."""
@@ -102,10 +120,13 @@ def _independent(U: Floats) -> bool:
 
 
 @np.errstate(all="ignore")
-def _disagreement(fit: Polynomial, other: Polynomial, X: Floats, y: Floats) -> Floats:
+def _disagreement(
+    fit: Polynomial, other: Polynomial, X: Floats, y: Floats, centre: Floats, unit: Floats
+) -> Floats:
     """Compare two fits at some examples, at points among them, and in the first round's weights."""
     steps = np.random.default_rng(0).uniform(-1, 1, (16, X.shape[2]))
-    Q = np.concatenate([X[:, :: X.shape[1] // 64 + 1], fit.centre + fit.unit * steps], axis=1)
+    among = np.broadcast_to(centre + unit * steps, (len(X), *steps.shape))
+    Q = np.concatenate([X[:, :: X.shape[1] // 64 + 1], among], axis=1)
     values = fit.predict(Q)
     sizes = np.abs(values) + np.ptp(y, axis=1, keepdims=True) + 1e-300
     gaps = (np.abs(other.predict(Q) - values) / sizes).max(axis=1)
@@ -118,8 +139,12 @@ def _weight_gap(fit: Polynomial, other: Polynomial) -> float:
     return float(np.abs(other.coefficients[1:] - w).max() / (np.abs(w).max() + 1e-300))
 
 
-def _plain(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
-    return of_plain_powers(X, degree, least_squares(features(X, degree), y, alpha))
+def _plain(X: Floats, y: Floats, degree: int, alpha: float, unit: float = 1) -> Polynomial:
+    """Fit the plain powers. A unit very near 1 changes little but their rounding."""
+    Z = features(X if unit == 1 else X / unit, degree)
+    fit = of_plain_powers(X, degree, least_squares(Z, y, alpha))
+    fit.unit *= unit
+    return fit
 
 
 def _moved(

@@ -89,9 +89,9 @@ class Polynomial:
         """Put other fits in the place of some rounds."""
         self.centre[rounds], self.unit[rounds] = others.centre, others.unit
         self.plane.replace(rounds, others.plane)
-        if others.menders is not None:
-            if self.menders is None:
-                self.menders = np.full(len(self.unit), None)
+        if self.menders is None and others.menders is not None:
+            self.menders = np.full(len(self.unit), None)
+        if self.menders is not None:
             self.menders[rounds] = others.menders
 
 

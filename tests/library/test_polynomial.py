@@ -194,6 +194,70 @@ def test_a_few_rows_that_are_dependent_only_up_to_rounding(start, degree):
     assert_allclose(model.coef_, w, atol=1e-11 * abs(w).max())
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "degree", "N"),
+    [(0, 100, 12, 20), (0, 100, 20, 20), (1600, 5000, 16, 60), (-100, 100, 24, 600)],
+)
+def test_a_penalty_on_high_powers_of_large_numbers(low, high, degree, N):
+    rng = np.random.default_rng(0)
+    X, y = 1.0 * rng.integers(low, high, (N, 1)), rng.normal(size=N)
+    model, queries = sl.PolynomialRegression(degree, alpha=1), X[:20]
+    expected = exact_polynomial(X, y, degree, 1, queries)[2]
+    assert_allclose(model.fit(X, y).predict(queries), expected, atol=1e-8)
+    batch = model._fit_many(np.stack([X, X / high]), np.stack([y, y]))
+    assert_allclose(batch.predict(queries)[0], expected, atol=1e-8)
+
+
+def test_decimals_take_few_of_many_rows_at_a_high_degree():
+    """The penalty is nothing beside these powers, so a series of Chebyshev's has the same fit."""
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(0, 1e7, 600), rng.normal(size=600)
+    fitted = sl.PolynomialRegression(40, alpha=1e-9).fit(x[:, None], y).predict(x[:, None])
+    assert_allclose(fitted, np.polynomial.Chebyshev.fit(x, y, 40)(x), atol=1e-9)
+
+
+@pytest.mark.parametrize("degree", [21, 30, 40, 60])
+def test_a_high_degree_without_a_penalty(degree):
+    rng = np.random.default_rng(0)
+    X, y = rng.uniform(0, 10, (2, 500, 1)), rng.normal(size=(2, 500))
+    expected = [np.polynomial.Chebyshev.fit(X[r, :, 0], y[r], degree)(X[r, :, 0]) for r in (0, 1)]
+    model = sl.PolynomialRegression(degree)
+    assert_allclose(model._fit_many(X, y).predict(X), expected, atol=1e-9)
+    model = pickle.loads(pickle.dumps(model.fit(X[0], y[0])))
+    assert_allclose(model.predict(X[0]), expected[0], atol=1e-11)
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_the_weights_at_a_high_degree(d):
+    X = np.random.default_rng(0).uniform(-1, 1, (1500, d))
+    Z = sl.PolynomialFeatures(21).fit_transform(X)
+    w = np.sin(np.arange(1, Z.shape[1] + 1))
+    model = sl.PolynomialRegression(21).fit(X, Z @ w)
+    assert_allclose([model.intercept_, *model.coef_], w, atol=1e-6)
+
+
+def test_ties_at_a_high_degree_have_the_least_norm():
+    x = np.arange(30) % 4 / 4
+    X, y, queries = x[:, None], np.sin(np.arange(30)), np.array([[0.1], [0.9]])
+    expected = exact_polynomial(X, y, 21, 2.0**-80, queries)[2]
+    assert_allclose(sl.PolynomialRegression(21).fit(X, y).predict(queries), expected, rtol=1e-10)
+
+
+def test_enormous_powers_leave_decimals_fewer_rows():
+    rng = np.random.default_rng(0)
+    X, y = rng.uniform(0, 20, (400, 1)), rng.normal(size=400)
+    with pytest.raises(ValueError, match="lower the degree"):
+        sl.PolynomialRegression(200, alpha=1).fit(X, y)
+
+
+def test_too_many_terms_to_move_and_floats_that_disagree(monkeypatch):
+    monkeypatch.setattr(polynomial_ridge, "MAX_MOVED", 0)
+    rng = np.random.default_rng(0)
+    X, y = 1.0 * rng.integers(0, 100, (30, 1)), rng.normal(size=30)
+    fitted = sl.PolynomialRegression(18, alpha=1).fit(X, y).predict(X)
+    assert_allclose(fitted, exact_polynomial(X, y, 18, 1, X)[2], atol=1e-10)
+
+
 def test_a_refined_fit_predicts_where_plain_powers_would_overflow():
     (X, _), y = beside("one-hot", 2000 + np.arange(20.0)), np.sin(np.arange(20))
     model, queries = sl.PolynomialRegression(3, alpha=1).fit(X, y), 1e100 * X[:2]
