@@ -19,24 +19,25 @@ class PolynomialRegression(Regressor):
     features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
     `predict` keeps digits that a sum over `coef_` would lose.
 
-    With $\alpha > 0$, $x$ is moved only if it is far from 0 for its range, as years are, or if its
-    powers are both huge and nearly alike. If the terms are still dependent, as with one-hot columns
-    or a very high degree, rounding may decide the result. Then we fit with more digits, if that is
-    quick. If not, or in an experiment's rounds, we do so only if two fits with different rounding
-    disagree, which can miss an error. The last resort is decimal arithmetic, which needs seconds
-    for a few hundred independent terms, and stops at 500, or sooner if the powers pass $10^{25}$.
-    Past that, a fit that would keep under five digits is refused. With over 2,000 terms $x$ is not
-    moved, and we use more digits only if floats would keep under five. Columns that are dependent
-    only up to rounding, as x and x / 10 are, can cost most of the digits. Standardising X avoids
-    all this, though it changes what is penalised.
+    With $\alpha > 0$, $x$ is moved only if the plain powers would lose digits: far from 0 for its
+    range, as years are, or at a high degree on large values. Rounding may still decide the result,
+    as it does beside one-hot columns. Then we fit with more digits, which can take many seconds, or
+    minutes over an experiment's rounds. If that would take too long (about 15 seconds a fit), a fit
+    that would keep under five digits is refused. Rescaling X into $[-1, 1]$ avoids all this, though
+    it changes what is penalised.
+
+    Large tables and experiments get more digits only if two fits with different rounding disagree,
+    which can miss an error. With over 2,000 terms they must disagree in the fifth digit. Columns
+    that are dependent only up to rounding, as x and x / 10 are, can cost most of the digits.
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$. If
     floats cannot hold that one, as with degree 12 through ten consecutive years, it has the least
     norm in the moved $x$, or past degree 20 perhaps in Chebyshev's polynomials of it.
 
-    With $\alpha = 0$, predictions at the examples are right to about $10^{-10}$ of the polynomial's
-    largest value over the range of X, and $10^{-15}$ at a low degree. That matters only for a curve
-    that swings enormously between them, as one of degree 6 does through $x = 1, 10, \dots, 10^6$.
+    With $\alpha = 0$ and a degree under 500, predictions at the examples are right to about seven
+    digits or more of the polynomial's largest value over the range of X. That matters for a curve
+    that swings enormously between them, as one of high degree does on a skewed column, such as
+    `capitalLong` in `spambase`. Take the log of such a column first.
 
     ```python
     import sl_core as sl

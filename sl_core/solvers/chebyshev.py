@@ -28,7 +28,7 @@ def chebyshev(u: Floats, degree: int) -> Floats:
 
 
 def chebyshev_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) -> Polynomial:
-    """Fit each round by least squares. The Tₖ predict, as the weights of the powers cancel."""
+    """Fit each round by least squares, and turn the weights of the Tₖ into those of powers."""
     series = least_squares(chebyshev((X - centre) / unit, degree)[..., 1:], y, 0)
     T = np.eye(degree + 1)  # row k holds the coefficients of Tₖ = 2uTₖ₋₁ − Tₖ₋₂
     for k in range(2, degree + 1):
@@ -41,6 +41,7 @@ def chebyshev_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Float
 
 
 def _predict(fit: Polynomial, series: Planes, X: Floats, values: Floats) -> None:
+    """Replace every value by that from the Tₖ, since the huge weights of the powers cancel."""
     for rows in row_blocks(len(X), series.w.size, least=4096):
         U = chebyshev((X[rows] - fit.centre[0]) / fit.unit[0], fit.degree)
         values[rows] = series.predict(U[:, 1:])[0]

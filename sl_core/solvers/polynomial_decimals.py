@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from sl_core.checks import Floats
 from sl_core.solvers.chebyshev import chebyshev
 from sl_core.solvers.many_digits import decimals
-from sl_core.solvers.monomials import monomials
+from sl_core.solvers.monomials import count_monomials, monomials
 from sl_core.solvers.polynomial_mending import mended
 from sl_core.solvers.polynomials import Polynomial, frame
 
@@ -32,7 +32,7 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
     """Fit one data set, with X of shape (N, d). Return None if that takes over `most` rows.
 
     Rows may make up the others only to within rounding, which huge weights then magnify. So check
-    the values As, and if they are wrong use all distinct rows. If X is short, do that at once.
+    the values As, and if they are wrong use all the rows. If X is short, do that at once.
     """
     most = min(most, int(MAX_ROWS * (100 / _digits(X, degree, alpha)) ** (2 / 3)))
     if len(X) > FEW_ROWS:
@@ -43,6 +43,9 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
         if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
             return fit
     _, firsts, copies = np.unique(X, axis=0, return_index=True, return_inverse=True)
+    count = count_monomials(X.shape[1], degree)
+    if (3 * len(X) + count) * count**2 < min(len(firsts), most) ** 3:  # each is 6 × the products
+        return _by_normal_equations(X, y, degree, alpha)
     if len(firsts) > most:
         return None
     return _fit(X, y, degree, alpha, firsts.tolist(), np.eye(len(firsts))[copies])[0]
@@ -62,12 +65,26 @@ def _fit(
     best = inverse @ (A.T @ (y - y[0]))
     with localcontext(Context(prec=(digits := _digits(X, degree, alpha)))):
         x = decimals(X[rows])
-        a, b = _solve(_kernel(x, degree) + Decimal(alpha) * decimals(inverse), decimals(best))
+        K = _kernel(x, degree) + Decimal(alpha) * decimals(inverse)
+        a, ones = _solve(K, decimals(best), decimals(np.ones(len(x))))
+        b = a.sum() / ones.sum()
+        a -= b * ones
         s = best - inverse @ (Decimal(alpha) * a).astype(float)
         w = a @ monomials(x, degree)
         w[0] = b + Decimal(y[0])
     exact = partial(decimal_values, degree, w, digits)
     return mended(X, y, degree, w, digits, len(s) - 1, exact), y[0] + A @ s
+
+
+def _by_normal_equations(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
+    """With enough digits they are safe, and with few terms they are quicker than using each row."""
+    with localcontext(Context(prec=(digits := _digits(X, degree, alpha)))):
+        Z = monomials(decimals(X), degree).T
+        gram = np.diag(decimals(np.append(0, np.full(len(Z) - 1, alpha))))
+        for i, z in enumerate(Z):
+            gram[i:, i] += Z[i:] @ z
+        (w,) = _solve(gram, Z @ decimals(y))
+    return mended(X, y, degree, w, digits, len(w) - 1, partial(decimal_values, degree, w, digits))
 
 
 def decimal_values(degree: int, w: NDArray[Any], digits: int, X: Floats) -> Floats:
@@ -111,17 +128,14 @@ def _kernel(x: NDArray[Any], degree: int) -> NDArray[Any]:
     return np.asarray(sums[1:].sum(axis=0))
 
 
-def _solve(K: NDArray[Any], s: NDArray[Any]) -> tuple[NDArray[Any], Decimal]:
-    """Solve Ka + b = s with Σa = 0. The factors K = LDLᵀ take half the work of elimination."""
-    r = len(s)
-    L = np.vstack([K, np.ones_like(s), s])  # the last rows become D⁻¹L⁻¹1 and D⁻¹L⁻¹s
-    D = np.zeros_like(s)
+def _solve(K: NDArray[Any], *sides: NDArray[Any]) -> NDArray[Any]:
+    """Return K⁻¹ times each side. The factors K = LDLᵀ take half the work of elimination."""
+    r = len(K)
+    L, D = np.vstack([K, *sides]), np.zeros(r, dtype=object)  # each side s becomes D⁻¹L⁻¹s
     for i in range(r):
         L[i:, i] -= L[i:, :i] @ (D[:i] * L[i, :i])
         D[i] = L[i, i]
         L[i:, i] /= D[i]
-    b = (D * L[r]) @ L[r + 1] / ((D * L[r]) @ L[r])
-    a = L[r + 1] - b * L[r]
     for i in reversed(range(r)):
-        a[:i] -= a[i] * L[i, :i]
-    return a, b
+        L[r:, :i] -= L[r:, i, None] * L[i, :i]
+    return L[r:]

@@ -1,5 +1,7 @@
 """Fitting polynomials to a stack of data sets: X of shape (rounds, N, d), y of (rounds, N)."""
 
+from typing import Any
+
 import numpy as np
 
 from sl_core.checks import Floats
@@ -11,7 +13,7 @@ from sl_core.solvers.planes import Planes
 from sl_core.solvers.polynomial_ridge import fit_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
-HIGH = range(21, 500)  # degrees whose moved powers lose six digits. Past them, weights overflow
+HIGH = range(21, 500)  # degrees for Chebyshev's basis. From 500, its coefficients near overflow
 
 
 def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
@@ -43,9 +45,21 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     (tied,) = ((moved.plane.rank < count - 1) & in_range).nonzero()
     if len(tied):
         plain, misfit = tried or _least_norm(X[tied], y[tied], degree)
-        as_good = misfit <= _misfit(moved, X, y)[tied]
-        moved.replace(tied[as_good], of_plain_powers(X[tied, :1], degree, plain).take(as_good))
+        least = of_plain_powers(X[tied, :1], degree, plain)
+        as_good = _as_good(least, misfit, moved.take(tied), X[tied], y[tied])
+        moved.replace(tied[as_good], least.take(as_good))
     return moved
+
+
+def _as_good(plain: Polynomial, misfit: Floats, moved: Polynomial, X: Floats, y: Floats) -> Any:
+    """Say where the plain fit can stand in for the moved one.
+
+    Beside large residuals, an error hardly shows in the misfit. So where the two fits differ, the
+    plain one must be exact, gain nearly all that difference, or have found more independent terms.
+    """
+    fitted = moved.predict(X)
+    gap = np.where(plain.plane.rank > moved.plane.rank, 0, _size(plain.predict(X) - fitted))
+    return (misfit <= 0) | (misfit + 0.9 * gap <= _size(fitted - y))
 
 
 def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) -> Polynomial:
@@ -78,9 +92,9 @@ def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:
     Z = features(X, degree)
     plane, rounding = least_squares(Z, y, 0), 1e4 * EPSILON * np.abs(y).max(axis=1)
     allowed = 1e-7 * np.ptp(y, axis=1) / y.shape[1] ** 0.5  # even if it all falls on one example
-    return plane, _misfit(plane, Z, y) - allowed - rounding
+    return plane, _size(plane.predict(Z) - y) - allowed - rounding
 
 
-def _misfit(fit: Polynomial | Planes, X: Floats, y: Floats) -> Floats:
-    """Return the root mean squared residual of each round."""
-    return np.hypot.reduce(fit.predict(X) - y, axis=1, initial=0) / y.shape[1] ** 0.5
+def _size(residuals: Floats) -> Floats:
+    """Return the root mean square of each round."""
+    return np.hypot.reduce(residuals, axis=1, initial=0) / residuals.shape[1] ** 0.5

@@ -20,6 +20,7 @@ from sl_core.solvers.polynomial_refinement import refined_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
 MAX_MOVED = 2000  # the most monomials whose penalty is carried over to the moved x
+HUGE = 1e7  # the rounding of a smaller power counts for little beside the penalty
 
 
 def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
@@ -38,8 +39,8 @@ def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
             blame = _offsets(centre, unit) if _is_far(centre, unit, degree) else abs(centre) + unit
             raise ValueError(
                 f"Column {blame.argmax()} of X is too far from 0 to fit its powers up to {degree} "
-                "under a penalty: floats would keep under five digits. Rescale X, for example "
-                "with StandardScaler, or lower the degree."
+                "under a penalty: floats would keep under five digits. Rescale X into [-1, 1], "
+                "take the log of a skewed column, or lower the degree."
             )
     return fit
 
@@ -53,9 +54,7 @@ def _first_fit(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Polynom
     centre, unit = frame(np.asfortranarray(X.reshape(-1, d)))
     largest, none = (np.abs(centre) + unit).max(), np.zeros(rounds)
     far, in_range = _is_far(centre, unit, degree), largest <= 1e300 ** (1 / degree)
-    huge = largest >= (1e7 * max(alpha**0.5, 1)) ** (
-        1 / degree
-    )  # or its rounding counts for little
+    huge = largest >= (HUGE * max(alpha**0.5, 1)) ** (1 / degree)
     if not in_range or not (far or (huge and _is_high(centre, unit, degree))):
         doubt = np.where(_is_far(*frame(X), degree), np.inf, 0) if rounds > 1 else none
         return _plain(X, y, degree, alpha), doubt

@@ -243,6 +243,22 @@ def test_ties_at_a_high_degree_have_the_least_norm():
     assert_allclose(sl.PolynomialRegression(21).fit(X, y).predict(queries), expected, rtol=1e-10)
 
 
+@pytest.mark.parametrize("degree", [12, 16, 22])
+def test_the_least_norm_does_not_cost_the_mean_of_a_repeated_input(degree):
+    cars, rng = sl.datasets.auto_mpg(), np.random.default_rng(0)
+    for rows in rng.integers(392, size=(30, 15)):
+        X, y = cars.matrix("year")[rows], cars["mpg"][rows]
+        means = [y[X[:, 0] == year].mean() for year in X[:, 0]]
+        assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), means, atol=1e-5)
+
+
+def test_a_penalty_on_a_long_and_skewed_column():
+    X = np.random.default_rng(0).lognormal(3, 2, (600, 1)).round()
+    y = np.sin(np.arange(600))
+    fitted = sl.PolynomialRegression(16, alpha=1).fit(X, y).predict(X)
+    assert_allclose(fitted, exact_polynomial(X, y, 16, 1, X)[2], atol=1e-10)
+
+
 def test_enormous_powers_leave_decimals_fewer_rows():
     rng = np.random.default_rng(0)
     X, y = rng.uniform(0, 20, (400, 1)), rng.normal(size=400)
