@@ -252,7 +252,8 @@ def test_the_least_norm_does_not_cost_the_mean_of_a_repeated_input(degree):
         assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), means, atol=1e-5)
 
 
-def test_a_penalty_on_a_long_and_skewed_column():
+def test_a_penalty_on_a_long_and_skewed_column(monkeypatch):
+    monkeypatch.setattr(polynomial_ridge, "MAX_ROWS", 100)  # fewer than its distinct values
     X = np.random.default_rng(0).lognormal(3, 2, (600, 1)).round()
     y = np.sin(np.arange(600))
     fitted = sl.PolynomialRegression(16, alpha=1).fit(X, y).predict(X)
