@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_count, as_examples, as_number
 from sl_core.estimator import Regressor
+from sl_core.solvers.assorted import Fit
 from sl_core.solvers.monomials import count_monomials
 from sl_core.solvers.polynomial_fit import fit_polynomial
-from sl_core.solvers.polynomials import Polynomial
 
 
 class PolynomialRegression(Regressor):
@@ -19,12 +19,12 @@ class PolynomialRegression(Regressor):
     features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
     `predict` keeps digits that a sum over `coef_` would lose.
 
-    With $\alpha > 0$, $x$ is moved only if the plain powers would lose digits: far from 0 for its
-    range, as years are, or at a high degree on large values. Rounding may still decide the result,
-    as it does beside one-hot columns. Then we fit with more digits, which can take many seconds, or
-    minutes over an experiment's rounds. If that would take too long (about 15 seconds a fit), a fit
-    that would keep under five digits is refused. Rescaling X into $[-1, 1]$ avoids all this, though
-    it changes what is penalised.
+    With $\alpha > 0$, we leave the plain powers only if they would lose digits: far from 0 for
+    their range, as years are, or at a high degree on large values. Rounding may still decide the
+    result, as it does beside one-hot columns. Then we fit with more digits, which can take many
+    seconds, or minutes over an experiment's rounds. If that would take too long (about 15 seconds a
+    fit), a fit that would keep under five digits is refused. Rescaling X into $[-1, 1]$ avoids all
+    this, though it changes what is penalised.
 
     Large tables and experiments get more digits only if two fits with different rounding disagree,
     which can miss an error. With over 2,000 terms they must disagree in the fifth digit. Columns
@@ -32,12 +32,12 @@ class PolynomialRegression(Regressor):
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$. If
     floats cannot hold that one, as with degree 12 through ten consecutive years, it has the least
-    norm in the moved $x$, or past degree 20 perhaps in Chebyshev's polynomials of it.
+    norm in the moved $x$. Past degree 20 it may be another of the tied polynomials.
 
-    With $\alpha = 0$ and a degree under 500, predictions at the examples are right to about seven
-    digits or more of the polynomial's largest value over the range of X. That matters for a curve
-    that swings enormously between them, as one of high degree does on a skewed column, such as
-    `capitalLong` in `spambase`. Take the log of such a column first.
+    With $\alpha = 0$, predictions at the examples are right to about seven digits of y, given one
+    input and a degree of 13 or more. Otherwise they are right to about seven digits of the
+    polynomial's largest value over the range of X. That matters for a curve that swings enormously
+    between the examples, as one of degree 16 does on two skewed or correlated inputs.
 
     ```python
     import sl_core as sl
@@ -88,7 +88,7 @@ class PolynomialRegression(Regressor):
         """Return the size of the table that a fit makes from N × d inputs."""
         return N * count_monomials(d, as_count(self.degree, "degree", minimum=0), N)
 
-    def _fit_many(self, X: Floats, y: Floats) -> Polynomial:
+    def _fit_many(self, X: Floats, y: Floats) -> Fit:
         """Fit a checked stack of data sets."""
         degree = as_count(self.degree, "degree", minimum=0)
         return fit_polynomial(X, y, degree, as_number(self.alpha, "alpha", low=0))

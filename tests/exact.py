@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
+from sklearn import preprocessing
 
 fractions = np.vectorize(Fraction, otypes=[object])
 
@@ -19,6 +20,14 @@ def exact_ridge(X, y, alpha, intercept=True):
         for j in set(range(d)) - {k}:
             A[j] -= A[j, k] * A[k]
     return level - mean @ A[:, -1], A[:, -1]
+
+
+def exact_polynomial(X, y, degree, alpha, queries):
+    """Return the intercept, the weights and the predictions."""
+    powers = preprocessing.PolynomialFeatures(degree).fit(X).powers_[1:].astype(object)
+    Z = (fractions([*X.tolist(), *queries.tolist()])[:, None] ** powers).prod(axis=2)
+    b, w = exact_ridge(Z[: len(X)], y, alpha)
+    return float(b), w.astype(float), (b + Z[len(X) :] @ w).astype(float)
 
 
 def exact_leave_one_out(X, y, alpha):

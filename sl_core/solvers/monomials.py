@@ -1,11 +1,12 @@
 """The products of powers of d inputs, ordered by degree: 1, a, b, a², ab, b², a³, …"""
 
 import math
+from functools import reduce
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, Rows
 
 MAX_DEGREE = 1_000
 MAX_MONOMIALS = 200_000
@@ -29,6 +30,11 @@ def list_monomials(d: int, degree: int) -> list[tuple[int, ...]]:
     return [m for k in range(degree + 1) for m in combinations_with_replacement(range(d), k)]
 
 
+def powers_in_monomials(d: int, degree: int) -> Rows:
+    """Return the power of each input, with a row to a monomial: a²b is (2, 1)."""
+    return np.array([[name.count(j) for j in range(d)] for name in list_monomials(d, degree)])
+
+
 def monomials(X: Floats, degree: int) -> Floats:
     """Replace the last axis of X, the d inputs, by their monomials."""
     *_, N, d = X.shape
@@ -47,12 +53,25 @@ def monomials(X: Floats, degree: int) -> Floats:
                 starts[j], filled = filled, filled + end - start
                 out = Z[..., starts[j] : filled, :]
                 np.multiply(Z[..., j + 1, None, :], Z[..., start:end, :], out=out)
-    if degree > 1 and not (abs(Z[..., starts, :]) < np.inf).all():  # pure powers overflow first
-        raise ValueError(
-            f"Column {np.abs(X).argmax() % d} of X has a value whose power {degree} is too large "
-            "for a float. Rescale X, for example with StandardScaler, or lower the degree."
-        )
+    if degree > 1:
+        check_powers(Z[..., starts, :], X, degree)  # pure powers overflow first
     return Z.mT
+
+
+def check_powers(powers: Floats, X: Floats, degree: int) -> None:
+    """Refuse X if any of these powers of it has overflowed."""
+    if not (abs(powers) < np.inf).all():
+        raise ValueError(
+            f"Column {np.abs(X).argmax() % X.shape[-1]} of X has a value whose power {degree} is "
+            "too large for a float. Rescale X, for example with StandardScaler, or lower the "
+            "degree."
+        )
+
+
+def products_of_columns(tables: Floats) -> Floats:
+    """Turn a change of basis for the powers of each input into one for their monomials."""
+    powers = powers_in_monomials(len(tables), len(tables[0]) - 1).T
+    return reduce(np.multiply, (table[k][:, k] for table, k in zip(tables, powers, strict=True)))
 
 
 def expansions(degree: int, centre: Floats, unit: Floats) -> Floats:
@@ -61,12 +80,9 @@ def expansions(degree: int, centre: Floats, unit: Floats) -> Floats:
     With x = centre + unit × u, the binomial theorem gives the weight of uᵏ in xʲ.
     """
     k, j = np.ogrid[: degree + 1, : degree + 1]
-    binomials, names = np.vectorize(math.comb, [float])(j, k), list_monomials(len(centre), degree)
-    P = np.ones((len(names), len(names) - 1))
-    for i in range(len(centre)):
-        powers = [name.count(i) for name in names]
-        P *= (binomials * centre[i] ** (j - k).clip(0) * unit[i] ** k)[powers][:, powers[1:]]
-    return P
+    c, u = centre[:, None, None], unit[:, None, None]
+    binomials = np.vectorize(math.comb, [float])(j, k)
+    return products_of_columns(binomials * c ** (j - k).clip(0) * u**k)[:, 1:]
 
 
 def substitute(v: Floats, degree: int, centre: Floats, unit: Floats) -> Floats:

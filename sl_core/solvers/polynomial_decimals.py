@@ -17,18 +17,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.checks import Floats
-from sl_core.solvers.chebyshev import chebyshev
 from sl_core.solvers.many_digits import decimals
-from sl_core.solvers.monomials import count_monomials, monomials
-from sl_core.solvers.polynomial_mending import mended
-from sl_core.solvers.polynomials import Polynomial, frame
+from sl_core.solvers.monomials import count_monomials, list_monomials, monomials
+from sl_core.solvers.polynomial_mending import Mended
+from sl_core.solvers.polynomials import frame
 
 FEW_ROWS = 50  # decimals solve for so many in a moment, which is worth it for any doubt
 MAX_ROWS = 500  # and for so many in about 15 seconds, at 100 digits. More digits allow fewer rows
 
 
 @np.errstate(all="ignore")
-def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Polynomial | None:
+def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Mended | None:
     """Fit one data set, with X of shape (N, d). Return None if that takes over `most` rows.
 
     Rows may make up the others only to within rounding, which huge weights then magnify. So check
@@ -36,8 +35,7 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
     """
     most = min(most, int(MAX_ROWS * (100 / _digits(X, degree, alpha)) ** (2 / 3)))
     if len(X) > FEW_ROWS:
-        centre, unit = frame(X)
-        if not (found := _spanning_rows(chebyshev((X - centre) / unit, degree), most)):
+        if not (found := _spanning_rows(X, degree, most)):
             return None
         fit, fitted = _fit(X, y, degree, alpha, *found)
         if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
@@ -59,7 +57,7 @@ def _digits(X: Floats, degree: int, alpha: float) -> int:
 
 def _fit(
     X: Floats, y: Floats, degree: int, alpha: float, rows: list[int], A: Floats
-) -> tuple[Polynomial, Floats]:
+) -> tuple[Mended, Floats]:
     """Return the polynomial, and As."""
     inverse = np.linalg.inv(A.T @ A)
     best = inverse @ (A.T @ (y - y[0]))
@@ -73,10 +71,10 @@ def _fit(
         w = a @ monomials(x, degree)
         w[0] = b + Decimal(y[0])
     exact = partial(decimal_values, degree, w, digits)
-    return mended(X, y, degree, w, digits, len(s) - 1, exact), y[0] + A @ s
+    return Mended(X, y, degree, w, digits, exact), y[0] + A @ s
 
 
-def _by_normal_equations(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
+def _by_normal_equations(X: Floats, y: Floats, degree: int, alpha: float) -> Mended:
     """With enough digits they are safe, and with few terms they are quicker than using each row."""
     with localcontext(Context(prec=(digits := _digits(X, degree, alpha)))):
         Z = monomials(decimals(X), degree).T
@@ -84,7 +82,7 @@ def _by_normal_equations(X: Floats, y: Floats, degree: int, alpha: float) -> Pol
         for i, z in enumerate(Z):
             gram[i:, i] += Z[i:] @ z
         (w,) = _solve(gram, Z @ decimals(y))
-    return mended(X, y, degree, w, digits, len(w) - 1, partial(decimal_values, degree, w, digits))
+    return Mended(X, y, degree, w, digits, partial(decimal_values, degree, w, digits))
 
 
 def decimal_values(degree: int, w: NDArray[Any], digits: int, X: Floats) -> Floats:
@@ -93,24 +91,27 @@ def decimal_values(degree: int, w: NDArray[Any], digits: int, X: Floats) -> Floa
         return np.asarray(monomials(decimals(X), degree) @ w, dtype=float)
 
 
-def _spanning_rows(U: Floats, most: int) -> tuple[list[int], Floats] | None:
-    """Return some rows, and an A of modest size with U = A @ U[rows], by Gaussian elimination.
+def _spanning_rows(X: Floats, degree: int, most: int) -> tuple[list[int], Floats] | None:
+    """Return some rows, and an A of modest size with Z = A @ Z[rows], by Gaussian elimination.
 
-    A row too many costs only time, so only what is plainly rounding error counts as nothing.
+    Each monomial is an input times an earlier one. Multiplying only what elimination left of that
+    one adds the same direction, and cancels far fewer digits. A row too many costs only time, so
+    only what is plainly rounding error counts as nothing.
     """
-    room = min(*U.shape, most + 1)
-    L, W = np.zeros((room, len(U))), np.eye(room)  # A is LᵀW, where W inverts Lᵀ[rows]
-    rows: list[int] = []
-    for column in U.T[U.any(axis=0)]:
-        r = len(rows)
-        left = column - (W[:r, :r] @ column[rows]) @ L[:r]
-        left[rows] = 0
-        n = int(np.abs(left).argmax())
-        if abs(left[n]) > 1e-13 * np.abs(column).max():
-            L[r], W[r, :r] = left / left[n], -L[:r, n] @ W[:r, :r]
-            rows.append(n)
-        if len(rows) == room:
-            break
+    centre, unit = frame(X)
+    u, names = ((X - centre) / unit).T, list_monomials(X.shape[1], degree)
+    room = min(len(X), len(names), most + 1)
+    L, W = np.ones((room, len(X))), np.eye(room)  # A is LᵀW, where W inverts Lᵀ[rows]
+    rows, left_of = [0], {names[0]: L[0]}
+    for name in names[1:]:
+        if (r := len(rows)) < room and name[1:] in left_of:
+            column = u[name[0]] * left_of[name[1:]]
+            left = column - (W[:r, :r] @ column[rows]) @ L[:r]
+            left[rows] = 0
+            if abs(left[n := int(np.abs(left).argmax())]) > 1e-13:
+                L[r], W[r, :r] = left / left[n], -L[:r, n] @ W[:r, :r]
+                left_of[name] = L[r]
+                rows.append(n)
     r = len(rows)
     return (rows, L[:r].T @ W[:r, :r]) if r <= most else None
 

@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 
 from sl_core.checks import Floats
+from sl_core.solvers.assorted import Fit, patched
 from sl_core.solvers.chebyshev import chebyshev_fit
 from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials
-from sl_core.solvers.planes import Planes
+from sl_core.solvers.newton_fit import HIGH, ROOM, newton_fit
 from sl_core.solvers.polynomial_ridge import fit_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
-HIGH = range(21, 500)  # degrees for Chebyshev's basis. From 500, its coefficients near overflow
 
-
-def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomial:
+def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Fit:
     """Return the best polynomial for each data set.
 
     Far from 0 the powers of x are nearly parallel, so we move x into [−1, 1] first. That changes
@@ -30,43 +29,59 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Polynomia
     X = np.ascontiguousarray(X.mT).mT  # what follows is quicker with each column in one piece
     centre, unit = frame(X)
     in_range = (np.abs(centre) + unit).max(axis=(1, 2)) < 1e300 ** (1 / degree)
-    tried = None
     if count > N and in_range.all():  # every round has ties, and no fit is better than exact
-        tried = plain, misfit = _least_norm(X, y, degree)
-        if (misfit <= 0).all():
-            return of_plain_powers(X, degree, plain)
+        least, misfit = _least_norm(X, y, degree)
+        (rest,) = np.nonzero(~(misfit <= 0))
+        if len(rest):
+            best, rank = _best_fit(X[rest], y[rest], degree, centre[rest], unit[rest])
+            worse = ~_as_good(least.take(rest), misfit[rest], best, rank, X[rest], y[rest])
+            return patched(least, len(X), [(rest[worse], best.take(worse))])
+        return least
 
-    if count <= N and (common := _common_frame(centre, unit, degree)):
-        moved = _moved_fit(X, y, degree, *common)
-        if (moved.plane.rank == count - 1).all():
-            return moved
-
-    moved = _moved_fit(X, y, degree, centre, unit)
-    (tied,) = ((moved.plane.rank < count - 1) & in_range).nonzero()
+    best, rank = _best_fit(X, y, degree, centre, unit)
+    (tied,) = np.nonzero((rank < count - 1) & in_range)
     if len(tied):
-        plain, misfit = tried or _least_norm(X[tied], y[tied], degree)
-        least = of_plain_powers(X[tied, :1], degree, plain)
-        as_good = _as_good(least, misfit, moved.take(tied), X[tied], y[tied])
-        moved.replace(tied[as_good], least.take(as_good))
-    return moved
+        least, misfit = _least_norm(X[tied], y[tied], degree)
+        as_good = _as_good(least, misfit, best.take(tied), rank[tied], X[tied], y[tied])
+        return patched(best, len(X), [(tied[as_good], least.take(as_good))])
+    return best
 
 
-def _as_good(plain: Polynomial, misfit: Floats, moved: Polynomial, X: Floats, y: Floats) -> Any:
-    """Say where the plain fit can stand in for the moved one.
+def _best_fit(
+    X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats
+) -> tuple[Fit, Floats]:
+    """Return a polynomial of least error for each data set, whatever its norm, and the ranks."""
+    _, N, d = X.shape
+    if d == 1 and HIGH <= degree < ROOM * N and unit.max() < 1e300:
+        return newton_fit(X[..., 0], y, degree)
+    if (count := count_monomials(d, degree)) <= N:
+        if degree > 20:
+            return chebyshev_fit(X, y, degree, centre, unit)
+        if common := _common_frame(centre, unit, degree):
+            fit, rank = _moved_fit(X, y, degree, *common)
+            if (rank == count - 1).all():
+                return fit, rank
+    return _moved_fit(X, y, degree, centre, unit)
+
+
+def _moved_fit(
+    X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats
+) -> tuple[Fit, Floats]:
+    plane = least_squares(features((X - centre) / unit, degree), y, 0)
+    return Polynomial(degree, centre, unit, plane), plane.rank
+
+
+def _as_good(
+    least: Polynomial, misfit: Floats, best: Fit, rank: Floats, X: Floats, y: Floats
+) -> Any:
+    """Say where the fit of least norm can stand in for the best one, which has this rank.
 
     Beside large residuals, an error hardly shows in the misfit. So where the two fits differ, the
-    plain one must be exact, gain nearly all that difference, or have found more independent terms.
+    first must be exact, gain nearly all that difference, or have found more independent terms.
     """
-    fitted = moved.predict(X)
-    gap = np.where(plain.plane.rank > moved.plane.rank, 0, _size(plain.predict(X) - fitted))
+    fitted = best.predict(X)
+    gap = np.where(least.plane.rank > rank, 0, _size(least.predict(X) - fitted))
     return (misfit <= 0) | (misfit + 0.9 * gap <= _size(fitted - y))
-
-
-def _moved_fit(X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats) -> Polynomial:
-    if degree in HIGH and count_monomials(X.shape[2], degree) <= X.shape[1]:
-        return chebyshev_fit(X, y, degree, centre, unit)
-    plane = least_squares(features((X - centre) / unit, degree), y, 0)
-    return Polynomial(degree, centre, unit, plane)
 
 
 def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Floats] | None:
@@ -83,7 +98,7 @@ def _common_frame(centre: Floats, unit: Floats, degree: int) -> tuple[Floats, Fl
     return np.where(agree, middle, centre), np.where(agree, reach, unit)
 
 
-def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:
+def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Polynomial, Floats]:
     """Fit the plain powers. Return that fit, and its misfit less an allowance for rounding.
 
     The least norm only breaks ties. It must not cost the fit, as it would where rounding has made
@@ -92,7 +107,7 @@ def _least_norm(X: Floats, y: Floats, degree: int) -> tuple[Planes, Floats]:
     Z = features(X, degree)
     plane, rounding = least_squares(Z, y, 0), 1e4 * EPSILON * np.abs(y).max(axis=1)
     allowed = 1e-7 * np.ptp(y, axis=1) / y.shape[1] ** 0.5  # even if it all falls on one example
-    return plane, _size(plane.predict(Z) - y) - allowed - rounding
+    return of_plain_powers(X, degree, plane), _size(plane.predict(Z) - y) - allowed - rounding
 
 
 def _size(residuals: Floats) -> Floats:

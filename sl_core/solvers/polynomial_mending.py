@@ -5,7 +5,6 @@ floats serve. The few predictions that still lose digits are worked out again.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from decimal import Context, localcontext
 from typing import Any
 
@@ -16,38 +15,36 @@ from sl_core.blocks import row_blocks
 from sl_core.checks import Floats
 from sl_core.solvers.many_digits import decimals
 from sl_core.solvers.monomials import monomials, substitute
-from sl_core.solvers.planes import Planes
-from sl_core.solvers.polynomials import Polynomial, frame
+from sl_core.solvers.polynomials import frame
 
 type Exact = Callable[[Floats], Floats]  # predicts slowly, with every digit
 
 
-def mended(
-    X: Floats, y: Floats, degree: int, w: NDArray[Any], digits: int, rank: int, exact: Exact
-) -> Polynomial:
-    """Return the polynomial whose plain weights w, as decimals, were fitted to X and y."""
-    centre, unit = frame(X)
-    with localcontext(Context(prec=digits)):
-        c, u = decimals(centre[0]), decimals(unit[0])
-        v = substitute(w, degree, -c / u, 1 / u).astype(float)[None]
-    plane = Planes(np.zeros((1, 1, v.size - 1)), v[:, 0], v[:, 1:], np.full(1, rank))
-    fit = Polynomial(degree, centre[None], unit[None], plane, w.astype(float))
-    return replace(fit, menders=np.array([_Mender(fit, exact, np.ptp(y))]))
+class Mended:
+    """A `Fit` of one round, whose plain weights w, as decimals, were fitted to X and y."""
 
+    def __init__(
+        self, X: Floats, y: Floats, degree: int, w: NDArray[Any], digits: int, exact: Exact
+    ) -> None:
+        self.degree, self.exact, self.spread = degree, exact, np.ptp(y)
+        self.coefficients: Floats = w.astype(float)
+        (self.centre,), (self.unit,) = frame(X)
+        with localcontext(Context(prec=digits)):
+            c, u = decimals(self.centre), decimals(self.unit)
+            self.v = substitute(w, degree, -c / u, 1 / u).astype(float)
 
-@dataclass
-class _Mender:
-    """A polynomial in floats, the slow way to predict with it, and the spread of its targets."""
+    def predict(self, X: Floats) -> Floats:
+        """Use floats, except where huge terms cancel four digits."""
+        X = X.reshape(X.shape[-2:])
+        values, terms = np.empty((2, len(X)))
+        for rows in row_blocks(len(X), len(self.v)):
+            U = monomials((X[rows] - self.centre) / self.unit, self.degree)
+            values[rows], terms[rows] = U @ self.v, np.abs(U) @ np.abs(self.v)
+        (lost,) = np.nonzero(~(terms / 1e4 <= np.abs(values) + self.spread))
+        for rows in row_blocks(len(lost), len(self.v)):
+            values[lost[rows]] = self.exact(X[lost[rows]])
+        return values[None]
 
-    fit: Polynomial
-    exact: Exact
-    spread: float
-
-    def __call__(self, X: Floats, values: Floats) -> None:
-        """Work out again, in place, the values in which huge terms have cancelled four digits."""
-        fit, sizes = self.fit, np.abs(np.append(self.fit.plane.height, self.fit.plane.w))
-        for rows in row_blocks(len(X), len(sizes)):
-            terms = np.abs(monomials((X[rows] - fit.centre[0]) / fit.unit[0], fit.degree)) @ sizes
-            (lost,) = np.nonzero(~(terms / 1e4 <= np.abs(values[rows]) + self.spread))
-            if len(lost):
-                values[rows][lost] = self.exact(X[rows][lost])
+    def take(self, rounds: Any) -> Mended:
+        """Return the one round."""
+        return self

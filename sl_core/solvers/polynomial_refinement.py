@@ -18,17 +18,14 @@ from sl_core.solvers.float_pairs import Pair, add, multiply, paired_monomials, t
 from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.many_digits import decimals
 from sl_core.solvers.polynomial_decimals import decimal_values
-from sl_core.solvers.polynomial_mending import mended
-from sl_core.solvers.polynomials import Polynomial
+from sl_core.solvers.polynomial_mending import Mended
 
 LARGEST = 1e24  # beyond this power, even pairs keep too few digits of a prediction
 DIGITS = 60  # decimals of so many digits add no error to a pair
 
 
 @np.errstate(all="ignore")
-def refined_ridge(
-    X: Floats, y: Floats, degree: int, alpha: float
-) -> tuple[Polynomial | None, bool]:
+def refined_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> tuple[Mended | None, bool]:
     """Fit one data set to twelve digits of its weights, or return None.
 
     Also say whether it is sure of predictions: the last correction's terms were tiny beside y.
@@ -49,7 +46,7 @@ def refined_ridge(
         errors.append(np.max([in_weights, in_terms, np.abs(misfit).max() / spread]))
         if errors[-1] < 1e-12:
             if (sure := reach < 1e-10 * spread) or errors[-2] < 1e-12:
-                return _polynomial(X, y, degree, w, len(corrector.R)), sure
+                return _polynomial(X, y, degree, w), sure
         elif not errors[-1] < errors[-3] / 100:  # w and r can take turns to improve
             return None, False
         misfit, gradient = _measure(Z, y, alpha, w, r)
@@ -97,9 +94,9 @@ class _Corrector:
         return np.append(level + share - mean @ step, step), change
 
 
-def _polynomial(X: Floats, y: Floats, degree: int, w: Pair, rank: int) -> Polynomial:
+def _polynomial(X: Floats, y: Floats, degree: int, w: Pair) -> Mended:
     whole = np.frompyfunc(Context(prec=DIGITS).add, 2, 1)(decimals(w[0]), decimals(w[1]))
-    return mended(X, y, degree, whole, DIGITS, rank, partial(_values, degree, w, whole))
+    return Mended(X, y, degree, whole, DIGITS, partial(_values, degree, w, whole))
 
 
 def _values(degree: int, w: Pair, whole: NDArray[Any], X: Floats) -> Floats:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sl_core.blocks import measured_from, row_blocks
 from sl_core.checks import Floats
@@ -22,17 +21,9 @@ class Polynomial:
     unit: Floats
     plane: Planes
     plain: Floats | None = None  # `coefficients`, if the fit knows them more exactly
-    menders: NDArray[Any] | None = None  # for each round, None or what corrects its predictions
 
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
-        predictions = self._heights(X)
-        if self.menders is not None:
-            for r in np.flatnonzero(self.menders):
-                self.menders[r](X[r] if X.ndim == 3 else X, predictions[r])
-        return predictions
-
-    def _heights(self, X: Floats) -> Floats:
         centre, unit, (rounds, terms) = self.centre, self.unit, self.plane.w.shape
         common = self._in_common_frame() if X.ndim == 2 and rounds > 1 else np.False_
         if common.all():
@@ -42,7 +33,7 @@ class Polynomial:
         elif np.count_nonzero(common) > rounds / 2:
             predictions = np.empty((rounds, len(X)))
             for some in common, ~common:
-                predictions[some] = self.take(some)._heights(X)
+                predictions[some] = self.take(some).predict(X)
             return predictions
         parts = [
             self.plane.predict(features(measured_from(centre, X[..., rows, :]) / unit, self.degree))
@@ -82,17 +73,7 @@ class Polynomial:
     def take(self, rounds: Any) -> Polynomial:
         """Return the fits of some rounds."""
         centre, unit = self.centre[rounds], self.unit[rounds]
-        menders = None if self.menders is None else self.menders[rounds]
-        return Polynomial(self.degree, centre, unit, self.plane.take(rounds), menders=menders)
-
-    def replace(self, rounds: Any, others: Polynomial) -> None:
-        """Put other fits in the place of some rounds."""
-        self.centre[rounds], self.unit[rounds] = others.centre, others.unit
-        self.plane.replace(rounds, others.plane)
-        if self.menders is None and others.menders is not None:
-            self.menders = np.full(len(self.unit), None)
-        if self.menders is not None:
-            self.menders[rounds] = others.menders
+        return Polynomial(self.degree, centre, unit, self.plane.take(rounds))
 
 
 def of_plain_powers(X: Floats, degree: int, plane: Planes) -> Polynomial:

@@ -1,0 +1,60 @@
+"""Keeping together the polynomials of an experiment whose rounds needed different methods."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from sl_core.checks import Floats, Rows
+
+
+class Fit(Protocol):
+    """Fitted polynomials, one to a round, in whatever form."""
+
+    @property
+    def coefficients(self) -> Floats:
+        """The first round's weights for the plain monomials of x, the constant first."""
+
+    def predict(self, X: Floats) -> Floats:
+        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
+
+    def take(self, rounds: Any) -> Fit:
+        """Return the fits of some rounds."""
+
+
+@dataclass
+class Assorted:
+    """A `Fit` whose round r is round `places[r]` of `parts[owners[r]]`."""
+
+    parts: list[Fit]
+    owners: Rows
+    places: Rows
+
+    @property
+    def coefficients(self) -> Floats:
+        """See `Fit`."""
+        return self.parts[self.owners[0]].take(self.places[:1]).coefficients
+
+    def predict(self, X: Floats) -> Floats:
+        """See `Fit`."""
+        predictions = np.empty((len(self.owners), X.shape[-2]))
+        for owner in np.unique(self.owners):
+            its = self.owners == owner
+            part = self.parts[owner].take(self.places[its])
+            predictions[its] = part.predict(X[its] if X.ndim == 3 else X)
+        return predictions
+
+    def take(self, rounds: Any) -> Assorted:
+        """See `Fit`."""
+        return Assorted(self.parts, self.owners[rounds], self.places[rounds])
+
+
+def patched(fit: Fit, rounds: int, patches: list[tuple[Any, Fit]]) -> Fit:
+    """Replace some of so many rounds. Each patch is a list of rounds, and their fits."""
+    whole = Assorted([fit], np.zeros(rounds, dtype=np.intp), np.arange(rounds))
+    for some, part in patches:
+        if len(some) == rounds:
+            return part
+        whole.owners[some], whole.places[some] = len(whole.parts), np.arange(len(some))
+        whole.parts.append(part)
+    return whole if whole.owners.any() else fit

@@ -1,0 +1,80 @@
+"""Fitting polynomials of one input in the basis of `newton.py`. x and y have a row to a round."""
+
+from typing import Any
+
+import numpy as np
+
+from sl_core.checks import Floats, Rows
+from sl_core.solvers.assorted import Fit, patched
+from sl_core.solvers.cholesky import LEAST, invert, refinements
+from sl_core.solvers.gram_schmidt import EPSILON
+from sl_core.solvers.least_squares import least_squares
+from sl_core.solvers.newton import Newton, newton_basis, plain_weights
+from sl_core.solvers.polynomials import frame
+
+HIGH = 13  # from this degree on, the powers of even a moved x may lose half their digits
+ROOM = 64  # the most degrees to an example, since the tables of weights are square
+
+
+@np.errstate(all="ignore")
+def newton_fit(x: Floats, y: Floats, degree: int) -> tuple[Fit, Floats]:
+    """Fit each round by least squares. Also return the ranks.
+
+    Among ties, take the least norm for x itself. If floats cannot find it, take that for x moved
+    into [−1, 1], or failing that the lowest degree.
+    """
+    nodes, scales, S = newton_basis(x, degree, 0)
+    used, v = min(degree + 1, x.shape[1]), np.zeros(S.shape[:2])
+    _, _, v[:, :used], rank = least_squares(S[:, :used].mT, y - y[:, :1], 0, intercept=False)
+    v[:, 0] += y[:, 0]
+    fit, (tied,) = Newton(nodes, scales, v), np.isinf(scales[:, -1]).nonzero()
+    patches: list[tuple[Rows, Fit]] = []
+    for moved in False, True:
+        if len(tied):
+            centre, unit = np.squeeze(frame(x[tied, :, None]), axis=3) if moved else (0, 1)
+            least, sure = _least_norm(fit.take(tied), centre, unit)
+            patches.append((tied[sure], least.take(sure)))
+            tied = tied[~sure]
+    return patched(fit, len(x), patches), rank - 1
+
+
+def _least_norm(fit: Newton, centre: Any, unit: Any) -> tuple[Newton, Any]:
+    """Spend the spare degrees on the least norm of the weights for u = (x − centre) / unit.
+
+    The product over all the examples, times any power of u, is exactly 0 at each of them. So adding
+    it cannot cost the fit. Also return the rounds in which the weights keep five digits.
+    """
+    spare, v = np.isinf(fit.scales), fit.v.copy()
+    nodes = np.where(spare.cumsum(axis=1) > 1, centre, fit.nodes)
+    scales = np.where(spare, unit, fit.scales)
+    M = plain_weights((nodes - centre) / unit, scales / unit)[:, 1:, 1:]
+    M[~(np.abs(M).max(axis=(1, 2)) < 1e150)] = 0
+    size = np.abs(v[:, 1:]).max(axis=1, keepdims=True) + 1e-300
+    c = v[:, 1:] / size
+    c -= least_squares((M * spare[..., None]).mT, np.vecmat(c, M), 0, intercept=False).w
+    v[:, 1:] = c * size
+    terms, weights = np.vecmat(np.abs(c), np.abs(M)), np.abs(np.vecmat(c, M))
+    return Newton(nodes, scales, v), terms.max(axis=1) < 1e11 * weights.max(axis=1)
+
+
+@np.errstate(all="ignore")
+def newton_ridge(x: Floats, y: Floats, degree: int, alpha: float) -> tuple[Newton, Newton, Any]:
+    """Return the fits, the same with other rounding, and the rounds in which they have converged.
+
+    The penalty acts as more examples, which ask for √α times each plain weight to be 0.
+    """
+    nodes, scales, S = newton_basis(x, degree, alpha)
+    wanted = np.hstack([y - y[:, :1], np.zeros_like(nodes)])
+    W, smallest = invert(S @ S.mT, 0, np.vecdot(S, S))
+
+    def improve(v: Floats) -> Floats:
+        """Solve the normal equations for the residuals."""
+        return np.asarray(v + np.vecmat(np.matvec(W, np.matvec(S, wanted - np.vecmat(v, S))), W))
+
+    converged, v = smallest >= LEAST, np.zeros(S.shape[:2])
+    for _ in range(2 + refinements(smallest[converged])):
+        v = improve(v)
+    S *= 1 + 16 * EPSILON * np.random.default_rng(0).uniform(-1, 1, S.shape[1:])
+    both = np.where(converged[:, None], [v, improve(v)], 0)
+    both[..., 0] += y[:, 0]
+    return Newton(nodes, scales, both[0]), Newton(nodes, scales, both[1]), converged
