@@ -16,10 +16,10 @@ class PolynomialRegression(Regressor):
 
     It minimises $\sum_n (y_n - h(x_n))^2 + \alpha \lVert \mathbf{w} \rVert^2$. With several inputs
     the terms are those of `PolynomialFeatures`, whose limits apply. So this is `Ridge` on those
-    features, but more accurate: it fits and predicts with $x$ moved into $[-1, 1]$. Far from 0,
-    `predict` keeps digits that a sum over `coef_` would lose.
+    features, but more accurate: it moves $x$ into $[-1, 1]$, or uses a basis whose terms are less
+    alike than the powers. Far from 0, `predict` keeps digits that a sum over `coef_` would lose.
 
-    With $\alpha > 0$, we leave the plain powers only if they would lose digits: far from 0 for
+    With $\alpha > 0$, we give up the plain powers only if they would lose digits: far from 0 for
     their range, as years are, or at a high degree on large values. Rounding may still decide the
     result, as it does beside one-hot columns. Then we fit with more digits, which can take many
     seconds, or minutes over an experiment's rounds. If that would take too long (about 15 seconds a
@@ -32,10 +32,11 @@ class PolynomialRegression(Regressor):
 
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$. If
     floats cannot hold that one, as with degree 12 through ten consecutive years, it has the least
-    norm in the moved $x$. Past degree 20 it may be another of the tied polynomials.
+    norm in the moved $x$. Past degree 20 it may be another of the tied polynomials. Inputs that
+    differ only by rounding count as repeats.
 
     With $\alpha = 0$, predictions at the examples are right to about seven digits of y, given one
-    input and a degree of 13 or more. Otherwise they are right to about seven digits of the
+    input and a degree from 13 to under $64N$. Otherwise they are right to about seven digits of the
     polynomial's largest value over the range of X. That matters for a curve that swings enormously
     between the examples, as one of degree 16 does on two skewed or correlated inputs.
 

@@ -50,7 +50,7 @@ class Assorted:
 
 
 def patched(fit: Fit, rounds: int, patches: list[tuple[Any, Fit]]) -> Fit:
-    """Replace some of so many rounds. Each patch is a list of rounds, and their fits."""
+    """Replace some of so many rounds. Each patch lists rounds that no other has, and their fits."""
     whole = Assorted([fit], np.zeros(rounds, dtype=np.intp), np.arange(rounds))
     for some, part in patches:
         if len(some) == rounds:

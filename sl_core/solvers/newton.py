@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from sl_core.checks import Floats
-from sl_core.solvers.monomials import check_powers
 
 
 @dataclass
 class Newton:
-    """A `Fit` h = Σ vₖψₖ, where ψ₀ = 1 and each next ψ gains a factor f = (x − node) / scale."""
+    """A `Fit` h = Σ vₖψₖ, where ψ₀ = 1 and each next ψ gains a factor f = (x − node) / scale.
+
+    Once every example is a node, the remaining degrees are spare. Their scales are ∞, so f = 0.
+    """
 
     nodes: Floats
     scales: Floats
@@ -27,19 +29,25 @@ class Newton:
     def predict(self, X: Floats) -> Floats:
         """Work outwards through v₀ + f₁(v₁ + f₂(v₂ + …))."""
         values, factor = self.v[:, -1:].repeat(X.shape[-2], axis=1), None
-        for k in reversed(range(degree := self.nodes.shape[1])):
+        for k in reversed(range(self.nodes.shape[1])):
             factor = np.subtract(X[..., 0], self.nodes[:, k, None], out=factor)
             factor /= self.scales[:, k, None]
             values *= factor
             values += self.v[:, k, None]
-        check_powers(values, X, degree)
+        if not np.isfinite(values).all():
+            raise ValueError(
+                "A value of the polynomial is too large for a float. Rescale X or y towards 1, "
+                "or lower the degree."
+            )
         return values
 
     @cached_property
     @np.errstate(over="ignore", invalid="ignore")
     def coefficients(self) -> Floats:
-        """See `Fit`."""
-        return np.asarray(self.v[0] @ plain_weights(self.nodes[:1], self.scales[:1])[0])
+        """See `Fit`. Work in a unit 2ᵉ that suits x, so that only the last step can overflow."""
+        e = np.frexp(np.abs(self.nodes[0]).max())[1]
+        (M,) = plain_weights(*np.ldexp([self.nodes[:1], self.scales[:1]], -e))
+        return np.asarray(np.ldexp(self.v[0] @ M, -e * np.arange(len(M))))
 
     def take(self, rounds: Any) -> Newton:
         """See `Fit`."""
@@ -47,10 +55,11 @@ class Newton:
 
 
 def newton_basis(x: Floats, degree: int, alpha: float) -> tuple[Floats, Floats, Floats]:
-    """Return the nodes and scales for each row of x, and a table with a row of size 1 to each ψ.
+    """Return the nodes and scales for each row of x, and a table with a row for each ψ.
 
     That row holds its values and, under a penalty, √α times its plain weights after the constant.
-    If the weights are the larger part, the next node is 0. That shifts them, to keep them distinct.
+    Its largest entry is scaled to 1. If that is a weight, the next node is 0: multiplying by x
+    moves each weight to the next power, which makes the next row unlike this one.
     """
     (rounds, N), terms = x.shape, degree if alpha else 0
     each, w = np.arange(rounds), np.eye(1, terms + 1) * alpha**0.5
@@ -64,11 +73,12 @@ def newton_basis(x: Floats, degree: int, alpha: float) -> tuple[Floats, Floats, 
         best = each, np.abs(values).argmax(axis=1), None
         size, penalty = np.abs(values[best]), np.abs(w[:, 1:]).max(axis=1, initial=0)[:, None]
         scale = np.maximum(size, penalty)
-        scale[scale == 0] = np.inf  # every example is a node, so the rest of the basis is 0
+        scale[scale == 0] = np.inf
         values /= scale
         w /= scale
         table[:, k + 1, :N], table[:, k + 1, N:] = values, w[:, 1:]
-        nodes[:, k, None], scales[:, k, None], node = node, scale, x[best] * (size > penalty)
+        nodes[:, k, None], scales[:, k, None] = node, scale
+        node = np.where(size > penalty, x[best], 0)
     return nodes, scales, table
 
 

@@ -13,7 +13,11 @@ from sl_core.solvers.newton import Newton, newton_basis, plain_weights
 from sl_core.solvers.polynomials import frame
 
 HIGH = 13  # from this degree on, the powers of even a moved x may lose half their digits
-ROOM = 64  # the most degrees to an example, since the tables of weights are square
+
+
+def newton_applies(X: Floats, degree: int) -> bool:
+    """Say whether X has one input, and enough rows to be worth a table of degree² weights."""
+    return X.shape[2] == 1 and degree < 64 * X.shape[1]
 
 
 @np.errstate(all="ignore")
@@ -23,32 +27,51 @@ def newton_fit(x: Floats, y: Floats, degree: int) -> tuple[Fit, Floats]:
     Among ties, take the least norm for x itself. If floats cannot find it, take that for x moved
     into [−1, 1], or failing that the lowest degree.
     """
-    nodes, scales, S = newton_basis(x, degree, 0)
+    nodes, scales, S = newton_basis(_merge_repeats(x), degree, 0)
     used, v = min(degree + 1, x.shape[1]), np.zeros(S.shape[:2])
     _, _, v[:, :used], rank = least_squares(S[:, :used].mT, y - y[:, :1], 0, intercept=False)
+    _drop_noise(v, y)
     v[:, 0] += y[:, 0]
     fit, (tied,) = Newton(nodes, scales, v), np.isinf(scales[:, -1]).nonzero()
     patches: list[tuple[Rows, Fit]] = []
     for moved in False, True:
         if len(tied):
             centre, unit = np.squeeze(frame(x[tied, :, None]), axis=3) if moved else (0, 1)
-            least, sure = _least_norm(fit.take(tied), centre, unit)
+            least, sure = _spend_spares(fit.take(tied), centre, unit)
             patches.append((tied[sure], least.take(sure)))
             tied = tied[~sure]
     return patched(fit, len(x), patches), rank - 1
 
 
-def _least_norm(fit: Newton, centre: Any, unit: Any) -> tuple[Newton, Any]:
+def _merge_repeats(x: Floats) -> Floats:
+    """Make equal the values that differ only by rounding, as 0.3 and 3 × 0.1 do."""
+    ordered = np.sort(x)
+    low, high, steps = ordered[:, :1], ordered[:, -1:], np.diff(ordered)
+    apart = steps > np.minimum(4 * EPSILON * np.maximum(-low, high), 1e-12 * (high - low))
+    merged = x.copy()
+    for r in np.flatnonzero((~apart & (steps > 0)).any(axis=1)):
+        firsts = ordered[r, np.append(True, apart[r])]
+        merged[r] = firsts[firsts.searchsorted(x[r], side="right") - 1]
+    return merged
+
+
+def _drop_noise(v: Floats, y: Floats) -> None:
+    """Zero the last weights while they are rounding error, as their ψ can be huge in a gap."""
+    noise = EPSILON * (1000 * np.ptp(y, axis=1) + 4 * np.abs(y[:, 0]))
+    v[:, :0:-1] *= np.logical_or.accumulate(np.abs(v[:, :0:-1]) > noise[:, None], axis=1)
+
+
+def _spend_spares(fit: Newton, centre: Any, unit: Any) -> tuple[Newton, Any]:
     """Spend the spare degrees on the least norm of the weights for u = (x − centre) / unit.
 
     The product over all the examples, times any power of u, is exactly 0 at each of them. So adding
     it cannot cost the fit. Also return the rounds in which the weights keep five digits.
     """
     spare, v = np.isinf(fit.scales), fit.v.copy()
-    nodes = np.where(spare.cumsum(axis=1) > 1, centre, fit.nodes)
+    nodes = np.where(spare.cumsum(axis=1) > 1, centre, fit.nodes)  # the first is the last example
     scales = np.where(spare, unit, fit.scales)
     M = plain_weights((nodes - centre) / unit, scales / unit)[:, 1:, 1:]
-    M[~(np.abs(M).max(axis=(1, 2)) < 1e150)] = 0
+    M[~(np.abs(M).max(axis=(1, 2)) < 1e150)] = 0  # squares would overflow, so give up
     size = np.abs(v[:, 1:]).max(axis=1, keepdims=True) + 1e-300
     c = v[:, 1:] / size
     c -= least_squares((M * spare[..., None]).mT, np.vecmat(c, M), 0, intercept=False).w
@@ -71,7 +94,8 @@ def newton_ridge(x: Floats, y: Floats, degree: int, alpha: float) -> tuple[Newto
         """Solve the normal equations for the residuals."""
         return np.asarray(v + np.vecmat(np.matvec(W, np.matvec(S, wanted - np.vecmat(v, S))), W))
 
-    converged, v = smallest >= LEAST, np.zeros(S.shape[:2])
+    spread, v = np.ptp(y, axis=1), np.zeros(S.shape[:2])
+    converged = (smallest >= LEAST) & (np.abs(np.frexp(spread)[1]) < 400)  # or v may underflow
     for _ in range(2 + refinements(smallest[converged])):
         v = improve(v)
     S *= 1 + 16 * EPSILON * np.random.default_rng(0).uniform(-1, 1, S.shape[1:])

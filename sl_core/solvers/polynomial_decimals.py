@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from sl_core.checks import Floats
 from sl_core.solvers.many_digits import decimals
 from sl_core.solvers.monomials import count_monomials, list_monomials, monomials
+from sl_core.solvers.polynomial_doubt import disagreement
 from sl_core.solvers.polynomial_mending import Mended
 from sl_core.solvers.polynomials import frame
 
@@ -30,15 +31,13 @@ MAX_ROWS = 500  # and for so many in about 15 seconds, at 100 digits. More digit
 def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) -> Mended | None:
     """Fit one data set, with X of shape (N, d). Return None if that takes over `most` rows.
 
-    Rows may make up the others only to within rounding, which huge weights then magnify. So check
-    the values As, and if they are wrong use all the rows. If X is short, do that at once.
+    Use a few rows that make up the others, if that is accurate. If X is short, use all at once.
     """
     most = min(most, int(MAX_ROWS * (100 / _digits(X, degree, alpha)) ** (2 / 3)))
     if len(X) > FEW_ROWS:
         if not (found := _spanning_rows(X, degree, most)):
             return None
-        fit, fitted = _fit(X, y, degree, alpha, *found)
-        if np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
+        if fit := _checked_fit(X, y, degree, alpha, *found):
             return fit
     _, firsts, copies = np.unique(X, axis=0, return_index=True, return_inverse=True)
     count = count_monomials(X.shape[1], degree)
@@ -47,6 +46,25 @@ def decimal_ridge(X: Floats, y: Floats, degree: int, alpha: float, most: int) ->
     if len(firsts) > most:
         return None
     return _fit(X, y, degree, alpha, firsts.tolist(), np.eye(len(firsts))[copies])[0]
+
+
+def _checked_fit(
+    X: Floats, y: Floats, degree: int, alpha: float, rows: list[int], A: Floats, pivot: float
+) -> Mended | None:
+    """Rows make up the others only to within rounding, which huge weights then magnify.
+
+    So check the values As. After a small pivot, the error may show only between the examples, so
+    there compare with a second fit, of other rows.
+    """
+    fit, fitted = _fit(X, y, degree, alpha, rows, A)
+    if not np.abs(fit.predict(X)[0] - fitted).max() <= 1e-8 * np.ptp(y):
+        return None
+    if pivot > 1e-3:
+        return fit
+    if not (found := _spanning_rows(X[::-1], degree, 2 * len(rows))):
+        return None
+    other, _ = _fit(X[::-1], y[::-1], degree, alpha, *found[:2])
+    return fit if disagreement(fit, other, X[None], y[None], *frame(X))[0] < 1e-7 else None
 
 
 def _digits(X: Floats, degree: int, alpha: float) -> int:
@@ -91,18 +109,17 @@ def decimal_values(degree: int, w: NDArray[Any], digits: int, X: Floats) -> Floa
         return np.asarray(monomials(decimals(X), degree) @ w, dtype=float)
 
 
-def _spanning_rows(X: Floats, degree: int, most: int) -> tuple[list[int], Floats] | None:
-    """Return some rows, and an A of modest size with Z = A @ Z[rows], by Gaussian elimination.
+def _spanning_rows(X: Floats, degree: int, most: int) -> tuple[list[int], Floats, float] | None:
+    """Return some rows, an A of modest size with Z = A @ Z[rows], and the smallest pivot.
 
-    Each monomial is an input times an earlier one. Multiplying only what elimination left of that
-    one adds the same direction, and cancels far fewer digits. A row too many costs only time, so
-    only what is plainly rounding error counts as nothing.
+    This is Gaussian elimination. Each monomial is an input times an earlier one. Multiplying only
+    what was left of that one adds the same direction, and cancels far fewer digits.
     """
     centre, unit = frame(X)
     u, names = ((X - centre) / unit).T, list_monomials(X.shape[1], degree)
     room = min(len(X), len(names), most + 1)
     L, W = np.ones((room, len(X))), np.eye(room)  # A is LᵀW, where W inverts Lᵀ[rows]
-    rows, left_of = [0], {names[0]: L[0]}
+    rows, left_of, pivot = [0], {names[0]: L[0]}, 1.0
     for name in names[1:]:
         if (r := len(rows)) < room and name[1:] in left_of:
             column = u[name[0]] * left_of[name[1:]]
@@ -110,10 +127,10 @@ def _spanning_rows(X: Floats, degree: int, most: int) -> tuple[list[int], Floats
             left[rows] = 0
             if abs(left[n := int(np.abs(left).argmax())]) > 1e-13:
                 L[r], W[r, :r] = left / left[n], -L[:r, n] @ W[:r, :r]
-                left_of[name] = L[r]
+                left_of[name], pivot = L[r], min(pivot, abs(left[n]))
                 rows.append(n)
     r = len(rows)
-    return (rows, L[:r].T @ W[:r, :r]) if r <= most else None
+    return (rows, L[:r].T @ W[:r, :r], pivot) if r <= most else None
 
 
 def _kernel(x: NDArray[Any], degree: int) -> NDArray[Any]:

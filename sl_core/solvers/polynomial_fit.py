@@ -10,7 +10,7 @@ from sl_core.solvers.chebyshev import chebyshev_fit
 from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.monomials import count_monomials
-from sl_core.solvers.newton_fit import HIGH, ROOM, newton_fit
+from sl_core.solvers.newton_fit import HIGH, newton_applies, newton_fit
 from sl_core.solvers.polynomial_ridge import fit_ridge
 from sl_core.solvers.polynomials import Polynomial, features, frame, of_plain_powers
 
@@ -52,10 +52,10 @@ def _best_fit(
 ) -> tuple[Fit, Floats]:
     """Return a polynomial of least error for each data set, whatever its norm, and the ranks."""
     _, N, d = X.shape
-    if d == 1 and HIGH <= degree < ROOM * N and unit.max() < 1e300:
+    if degree >= HIGH and newton_applies(X, degree) and unit.max() < 1e300:
         return newton_fit(X[..., 0], y, degree)
     if (count := count_monomials(d, degree)) <= N:
-        if degree > 20:
+        if degree > 20:  # until then, the powers serve several inputs as well
             return chebyshev_fit(X, y, degree, centre, unit)
         if common := _common_frame(centre, unit, degree):
             fit, rank = _moved_fit(X, y, degree, *common)

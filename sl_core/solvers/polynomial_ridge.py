@@ -14,7 +14,7 @@ from sl_core.checks import Floats
 from sl_core.solvers.assorted import Fit, patched
 from sl_core.solvers.least_squares import least_squares, well_conditioned_fit
 from sl_core.solvers.monomials import count_monomials
-from sl_core.solvers.newton_fit import HIGH, ROOM, newton_ridge
+from sl_core.solvers.newton_fit import HIGH, newton_applies, newton_ridge
 from sl_core.solvers.polynomial_decimals import FEW_ROWS, MAX_ROWS, decimal_ridge
 from sl_core.solvers.polynomial_doubt import disagreement, weight_gap
 from sl_core.solvers.polynomial_moving import independent, moved_ridge
@@ -30,7 +30,7 @@ def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Fit:
     """Return the best polynomial for each data set."""
     if degree <= 1:
         return _plain(X, y, degree, alpha)
-    return Problem(X, y, degree, alpha).by_plain_powers()
+    return Problem(X, y, degree, alpha).solve()
 
 
 class Problem:
@@ -45,32 +45,38 @@ class Problem:
         self.far = _is_far(self.offsets, degree)
         self.huge = self.largest >= (HUGE * max(alpha**0.5, 1)) ** (1 / degree)
 
-    def by_plain_powers(self) -> Fit:
-        """Use them where they lose under five digits, or where there are too many to move.
+    def solve(self) -> Fit:
+        """Choose the first method to try.
 
         Each degree costs a factor of 2.4 on [−1, 1], and 5.8 on [0, 1], as powers grow more alike.
         """
         X, y, degree, alpha = self.given
-        alike = 2.4 + 3.4 * self.offsets.max() > 1e5 ** (1 / degree)
-        if self.largest > 1e300 ** (1 / degree) or not (self.far or (self.huge and alike)):
-            far_alone = len(X) > 1 and _is_far(_offsets(*frame(X)), degree)
-            return self._settle(_plain(*self.given), far_alone, Problem.by_plain_powers)
-        newton = X.shape[2] == 1 and not self.far and degree < ROOM * X.shape[1]
-        hopeful = degree < HIGH or not newton
-        if (
-            hopeful
-            and not self.far
-            and (plane := well_conditioned_fit(features(X, degree), y, alpha))
-        ):
+        too_alike = 2.4 + 3.4 * self.offsets.max() > 1e5 ** (1 / degree)
+        if self.largest > 1e300 ** (1 / degree) or not (self.far or (self.huge and too_alike)):
+            return self.by_plain_powers()
+        newton = newton_applies(X, degree) and not self.far
+        lost_cause = self.far or (newton and HIGH <= degree < X.shape[1])
+        if not lost_cause and (plane := well_conditioned_fit(features(X, degree), y, alpha)):
             return of_plain_powers(X, degree, plane)
-        if self.count <= MAX_MOVED:
-            return self.by_newton() if newton else self.by_moving()
-        fit, doubt = _plain(*self.given), np.zeros(len(X))
-        if self.offsets.max() > 1e11 ** (1 / degree):
-            doubt += 1
+        if self.count > MAX_MOVED:
+            return self.by_plain_powers_twice()
+        return self.by_newton() if newton else self.by_moving()
+
+    def by_plain_powers(self) -> Fit:
+        """They lose under five digits, except in a round that is far from 0 for its own range."""
+        doubt = np.zeros(len(self.X))
+        if len(doubt) > 1:
+            doubt[_is_far(_offsets(*frame(self.X)), self.degree)] = 1
+        return self._settle(_plain(*self.given), doubt, Problem.solve)
+
+    def by_plain_powers_twice(self) -> Fit:
+        """There are too many terms for another basis, so be content if five digits agree."""
+        fit, doubt = _plain(*self.given), np.zeros(len(self.X))
+        if self.offsets.max() > 1e11 ** (1 / self.degree):
+            doubt[:] = 1
         elif self.huge:
             doubt = self._doubt(fit, _plain(*self.given, unit=1 + 1e-13))
-        return self._settle(fit, doubt * ~(doubt < 1e-5), Problem.by_plain_powers)
+        return self._settle(fit, np.where(doubt < 1e-5, 0, doubt), Problem.solve)
 
     def by_newton(self) -> Fit:
         """Use Newton's basis. It fails with few examples, or ones too far from 0."""
@@ -93,9 +99,9 @@ class Problem:
         fit, other = (moved_ridge(*self.given, c, unit) for c in (centre, nearer))
         return self._settle(fit, self._doubt(fit, other), Problem.by_moving)
 
-    def _settle(self, fit: Fit, doubt: Any, method: Callable[[Problem], Fit]) -> Fit:
-        """Fit each doubtful round alone, by the method. If it is alone, spend more digits."""
-        (rest,) = np.nonzero(np.atleast_1d(~np.less(doubt, SURE)))
+    def _settle(self, fit: Fit, doubt: Floats, method: Callable[[Problem], Fit]) -> Fit:
+        """Fit each doubtful round again by itself. A single doubtful fit gets more digits."""
+        (rest,) = np.nonzero(~(doubt < SURE))
         if len(self.X) > 1 or not len(rest):
             return patched(fit, len(self.X), [([r], method(self._of([r]))) for r in rest])
         if exact := self._more_digits(quickly=False):

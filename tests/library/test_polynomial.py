@@ -195,7 +195,7 @@ def test_the_least_norm_through_thirty_random_points(low, high, degree, moved):
 def test_a_high_degree_refuses_a_prediction_that_overflows(d, degree, alpha):
     rng = np.random.default_rng(0)
     model = sl.PolynomialRegression(degree, alpha).fit(rng.uniform(0, 9, (300, d)), rng.random(300))
-    with pytest.raises(ValueError, match=f"power {degree} is too large"):
+    with pytest.raises(ValueError, match="too large for a float"):
         model.predict([[1e100] * d])
 
 
@@ -212,3 +212,27 @@ def test_rounds_that_need_different_methods_keep_their_order(alpha):
         model.fit(X[r], y[r])
         assert_allclose(own, model.predict(X[r]), atol=1e-9)
         assert_allclose(shared, model.predict(queries), rtol=1e-8)
+
+
+@pytest.mark.parametrize("degree", [13, 15])
+@pytest.mark.parametrize("x", [np.r_[1.0:30, 300], 2.0 ** np.arange(16)])
+def test_a_line_stays_straight_across_wide_gaps(x, degree):
+    model = sl.PolynomialRegression(degree).fit(x[:, None], 2 * x + 1)
+    assert_allclose(model.predict([[200], [24000]]), [401, 48001], rtol=1e-12)
+
+
+@pytest.mark.parametrize("degree", [12, 13, 20])
+def test_inputs_that_differ_only_by_rounding_are_repeats(degree):
+    x, y = np.r_[np.arange(10) * 0.1, np.arange(10) / 10], np.sin(np.arange(20))
+    model, between = sl.PolynomialRegression(degree), [[0.05], [0.85]]
+    expected = model.fit(x.round(1)[:, None], y).predict(between)
+    assert_allclose(model.fit(x[:, None], y).predict(between), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("e", [-100, 700])
+def test_a_change_of_unit_only_rescales_the_weights_of_a_high_degree(e):
+    X = np.linspace(0, 1, 30)[:, None]
+    model, y = sl.PolynomialRegression(13), np.sin(6 * X[:, 0])
+    with np.errstate(over="ignore"):
+        expected = np.ldexp(model.fit(X, y).coef_, -e * np.arange(1, 14))
+    assert_allclose(model.fit(np.ldexp(X, e), y).coef_, expected, rtol=1e-12)

@@ -275,3 +275,19 @@ def test_the_weights_for_tight_clusters():
     _, w, _ = exact_polynomial(X, y, 14, 1e4, X[:1])
     model = sl.PolynomialRegression(14, alpha=1e4).fit(X, y)
     assert_allclose(model.coef_, w, rtol=0, atol=1e-7 * abs(w).max())
+
+
+@pytest.mark.parametrize("step", [2.0**-20, 2.0**-26])
+def test_predictions_between_tight_clusters(step):
+    n, queries = np.arange(60), np.array([[75.0], [125]])
+    X = (50 * (n % 4 + 1) + step * n)[:, None]
+    y = np.sin(X[:, 0] / 50)
+    predictions = sl.PolynomialRegression(16, alpha=1).fit(X, y).predict(queries)
+    assert_allclose(predictions, exact_polynomial(X, y, 16, 1, queries)[2], rtol=1e-10)
+
+
+@pytest.mark.parametrize(("size", "alpha"), [(1e-300, 1e-300), (1e290, 1e-8)])
+def test_a_penalty_with_extreme_targets(size, alpha):
+    X, y = np.arange(8.0)[:, None], np.arange(8.0) % 3
+    predictions = sl.PolynomialRegression(13, alpha).fit(X, size * y).predict(X + 0.5)
+    assert_allclose(predictions / size, exact_polynomial(X, y, 13, alpha, X + 0.5)[2], rtol=1e-7)
