@@ -14,6 +14,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import sl_core as sl
 
 ROUNDS, LOOPED = 5000, 100  # the loop runs fewer rounds, and its time is scaled up
+FEW = 200  # rounds at a high degree
 NOISE = 0.3
 
 
@@ -125,6 +126,36 @@ def perceptrons():
     )
 
 
+def looped_fits(peer, oracle, n):
+    """Return each round's E_in. The test inputs are predicted too, as ours are."""
+    rng, errors = np.random.default_rng(0), []
+    Q = oracle.inputs.sample(200, rng)
+    for _ in range(LOOPED):
+        X, y = oracle.sample(n, rng)
+        errors.append(np.mean((peer.fit(X, y).predict(X) - y) ** 2))
+        peer.predict(Q)
+    return np.array(errors)
+
+
+def fits_no_worse(curve, errors):
+    """The peer loses most of its digits at these degrees, so we may fit better than it does."""
+    return curve.e_in.mean[0] < errors.mean() + 5 * errors.std() / LOOPED**0.5
+
+
+def high_degree(degree, alpha, n, low, high):
+    inputs = sl.Uniform(1, low, high)
+    oracle = sl.Oracle(lambda X: sine((X - low) / (high - low) * 2 - 1), NOISE, inputs)
+    theirs = linear_model.Ridge(alpha) if alpha else linear_model.LinearRegression()
+    return Pair(
+        f"{'Ridge' if alpha else 'Polynomial'} of degree {degree}, {n} points in [{low}, {high}]",
+        partial(sl.learning_curve, sl.PolynomialRegression(degree, alpha), oracle, [n], FEW, 0),
+        partial(looped_fits, make_pipeline(PolynomialFeatures(degree), theirs), oracle, n),
+        target=100,
+        agree=fits_no_worse,
+        share=LOOPED / FEW,
+    )
+
+
 def validations():
     models = {
         "least squares": (sl.LinearRegression(), linear_model.LinearRegression(), linear),
@@ -170,4 +201,8 @@ def validations():
 def report():
     title = f"Experiments of {ROUNDS:,} rounds (target 100×)"
     compare(title, [*simulations(), perceptrons()], "Drawing alone")
+    jobs = [(15, 0, 30, 0, 10), (30, 0, 30, 0, 10), (15, 1, 30, 0, 10), (20, 1, 30, 0, 100)]
+    jobs += [(20, 1, 10, 0, 100), (20, 1, 30, 1990, 2020)]
+    title = f"Learning curves of {FEW} rounds at a high degree (target 100×)"
+    compare(title, [high_degree(*job) for job in jobs])
     compare("Cross-validation (target 5×)", validations())
