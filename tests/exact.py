@@ -1,6 +1,8 @@
 """Ridge regression in exact fractions, and data to trouble it in floats."""
 
+import pickle
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 from sklearn import preprocessing
@@ -10,6 +12,13 @@ fractions = np.vectorize(Fraction, otypes=[object])
 
 def exact_ridge(X, y, alpha, intercept=True):
     """Return b and w in fractions. A vanishing penalty gives the weights of least norm."""
+    b, w = _solve(pickle.dumps((X, y, alpha, intercept)))
+    return b, w.copy()
+
+
+@cache  # most tests run once for each path through the solvers, on the same data
+def _solve(arguments):
+    X, y, alpha, intercept = pickle.loads(arguments)
     X, y = fractions(X), fractions(y)
     mean, level = X.mean(axis=0) * int(intercept), y.mean() * int(intercept)
     Z, d = X - mean, X.shape[1]

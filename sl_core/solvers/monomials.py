@@ -52,7 +52,8 @@ def monomials(X: Floats, degree: int) -> Floats:
             for j, start in enumerate(starts):
                 starts[j], filled = filled, filled + end - start
                 out = Z[..., starts[j] : filled, :]
-                np.multiply(Z[..., j + 1, None, :], Z[..., start:end, :], out=out)
+                x, earlier = Z[..., j + 1, None, :], Z[..., start:end, :]
+                np.multiply(x, earlier, out=out)
     if degree > 1:
         check_powers(Z[..., starts, :], X, degree)  # pure powers overflow first
     return Z.mT

@@ -28,9 +28,9 @@ class Newton:
     @np.errstate(over="ignore", invalid="ignore")
     def predict(self, X: Floats) -> Floats:
         """Work outwards through v₀ + f₁(v₁ + f₂(v₂ + …))."""
-        values, factor = self.v[:, -1:].repeat(X.shape[-2], axis=1), None
+        x, values = X[..., 0], self.v[:, -1:].repeat(X.shape[-2], axis=1)
         for k in reversed(range(self.nodes.shape[1])):
-            factor = np.subtract(X[..., 0], self.nodes[:, k, None], out=factor)
+            factor = x - self.nodes[:, k, None]
             factor /= self.scales[:, k, None]
             values *= factor
             values += self.v[:, k, None]
@@ -47,7 +47,8 @@ class Newton:
         """See `Fit`. Work in a unit 2ᵉ that suits x, so that only the last step can overflow."""
         e = np.frexp(np.abs(self.nodes[0]).max())[1]
         (M,) = plain_weights(*np.ldexp([self.nodes[:1], self.scales[:1]], -e))
-        return np.asarray(np.ldexp(self.v[0] @ M, -e * np.arange(len(M))))
+        w, powers = self.v[0] @ M, np.arange(len(M))
+        return np.ldexp(w, -e * powers)
 
     def take(self, rounds: Any) -> Newton:
         """See `Fit`."""

@@ -92,7 +92,9 @@ def newton_ridge(x: Floats, y: Floats, degree: int, alpha: float) -> tuple[Newto
 
     def improve(v: Floats) -> Floats:
         """Solve the normal equations for the residuals."""
-        return np.asarray(v + np.vecmat(np.matvec(W, np.matvec(S, wanted - np.vecmat(v, S))), W))
+        residuals = wanted - np.vecmat(v, S)
+        gradient = np.matvec(S, residuals)
+        return v + np.vecmat(np.matvec(W, gradient), W)
 
     spread, v = np.ptp(y, axis=1), np.zeros(S.shape[:2])
     converged = (smallest >= LEAST) & (np.abs(np.frexp(spread)[1]) < 400)  # or v may underflow

@@ -72,7 +72,9 @@ class Table:
         r[:, plan] = U = np.triu(r[:, plan])
         # A planned column is Uᵀq plus earlier directions. So q has its error, less theirs, over Uᵀ.
         before = self.R[:k, waiting[plan]].T @ self.E[:k, :k]
-        errors = np.linalg.inv(U).T @ np.hstack([-before, np.diag(self.own[waiting[plan]])])
+        own = np.diag(self.own[waiting[plan]])
+        parts = np.hstack([-before, own])
+        errors = np.linalg.inv(U).T @ parts
 
         squares = np.square(r * weight)
         most_left = (np.square(lengths * weight) - squares.cumsum(axis=0)).max(axis=1)
@@ -88,7 +90,8 @@ class Table:
         """Move these columns up within Z, to save memory, and take out their parts r along q."""
         Z = self.Z[: len(kept)]
         for rows in row_blocks(*Z.shape):
-            np.subtract(self.Z[kept[rows]], r[:, kept[rows]].T @ q, out=Z[rows])
+            whole, along = self.Z[kept[rows]], r[:, kept[rows]].T @ q
+            np.subtract(whole, along, out=Z[rows])
         self.Z, self.waiting, self.left = Z, self.waiting[kept], np.vecdot(Z, Z)
 
 

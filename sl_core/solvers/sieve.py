@@ -103,4 +103,5 @@ class Sieve:
 
     def _lower(self, queries: slice) -> None:
         kth, cutoffs = np.sort(self.best[queries])[:, self.k - 1], self.cutoffs[queries]
-        np.fmin(cutoffs, self.slope * kth + self.offset[queries], out=cutoffs)
+        lower = self.slope * kth + self.offset[queries]
+        np.fmin(cutoffs, lower, out=cutoffs)
