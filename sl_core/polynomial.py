@@ -23,8 +23,9 @@ class PolynomialRegression(Regressor):
     their range, as years are, or at a high degree on large values. Rounding may still decide the
     result, as it does beside one-hot columns. Then we fit with more digits, which can take many
     seconds, or minutes over an experiment's rounds. If that would take too long (about 15 seconds a
-    fit), a fit that would keep under five digits is refused. Rescaling X into $[-1, 1]$ avoids all
-    this, though it changes what is penalised.
+    fit), a fit that would keep under five digits is refused. Rescaling X into $[-1, 1]$ avoids
+    this, though it changes what is penalised. With several inputs and a tiny $\alpha$, rounding
+    in the powers can cost digits between tight clusters of examples.
 
     Large tables and experiments get more digits only if two fits with different rounding disagree,
     which can miss an error. With over 2,000 terms they must disagree in the fifth digit. Columns
@@ -36,7 +37,7 @@ class PolynomialRegression(Regressor):
     differ only by rounding count as repeats.
 
     With $\alpha = 0$, predictions at the examples are right to about seven digits of y, given one
-    input and a degree from 13 to under $64N$. Otherwise they are right to about seven digits of the
+    input and a degree under $64N$. Otherwise they are right to about seven digits of the
     polynomial's largest value over the range of X. That matters for a curve that swings enormously
     between the examples, as one of degree 16 does on two skewed or correlated inputs.
 

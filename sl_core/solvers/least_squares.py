@@ -27,15 +27,20 @@ def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) ->
     return LeastSquares(X, y, intercept).solve(alpha)
 
 
-def well_conditioned_fit(X: Floats, y: Floats, alpha: float) -> Planes | None:
-    """Do as `least_squares` does, or return None if the normal equations fail in some round."""
+@np.errstate(all="ignore")
+def quick_fit(X: Floats, y: Floats, alpha: float) -> tuple[Planes, Floats]:
+    """Use only the normal equations. Also return the λ of `cholesky.py`, or 0 where they fail.
+
+    Where they succeed by raising dependences, λ is tiny.
+    """
     if fits := small_fits(X, y, [alpha]):
-        return fits.plane(0)
+        return fits.plane(0), np.array([fits.smallest])
     problem = LeastSquares(X, y)
-    with np.errstate(all="ignore"):
-        w, trusted = problem.equations.solve(alpha)
-        mean, rank = problem.equations.mean[:, 0], problem.equations.rank()
-        return problem.planes(w, mean, rank) if trusted.all() else None
+    equations = problem.equations
+    w, trusted = equations.solve(alpha)
+    w[~trusted], mean = 0, np.where(trusted[:, None], equations.mean[:, 0], 0)
+    smallest = np.where(trusted, np.fmax(equations.smallest, 1e-300), 0)
+    return problem.planes(w, mean, equations.rank()), smallest
 
 
 class LeastSquares:

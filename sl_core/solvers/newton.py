@@ -34,12 +34,7 @@ class Newton:
             factor /= self.scales[:, k, None]
             values *= factor
             values += self.v[:, k, None]
-        if not np.isfinite(values).all():
-            raise ValueError(
-                "A value of the polynomial is too large for a float. Rescale X or y towards 1, "
-                "or lower the degree."
-            )
-        return values
+        return check_values(values)
 
     @cached_property
     @np.errstate(over="ignore", invalid="ignore")
@@ -53,6 +48,16 @@ class Newton:
     def take(self, rounds: Any) -> Newton:
         """See `Fit`."""
         return Newton(self.nodes[rounds], self.scales[rounds], self.v[rounds])
+
+
+def check_values(values: Floats) -> Floats:
+    """Return a polynomial's values, unless one has overflowed."""
+    if not np.isfinite(values).all():
+        raise ValueError(
+            "A value of the polynomial is too large for a float. Rescale X or y towards 1, "
+            "or lower the degree."
+        )
+    return values
 
 
 def newton_basis(x: Floats, degree: int, alpha: float) -> tuple[Floats, Floats, Floats]:

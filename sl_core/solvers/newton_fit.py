@@ -7,7 +7,7 @@ import numpy as np
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.assorted import Fit, patched
 from sl_core.solvers.cholesky import LEAST, invert, refinements
-from sl_core.solvers.gram_schmidt import EPSILON
+from sl_core.solvers.gram_schmidt import EPSILON, jiggled
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.newton import Newton, newton_basis, plain_weights
 from sl_core.solvers.polynomials import frame
@@ -90,7 +90,7 @@ def newton_ridge(x: Floats, y: Floats, degree: int, alpha: float) -> tuple[Newto
     wanted = np.hstack([y - y[:, :1], np.zeros_like(nodes)])
     W, smallest = invert(S @ S.mT, 0, np.vecdot(S, S))
 
-    def improve(v: Floats) -> Floats:
+    def improve(v: Floats, S: Floats) -> Floats:
         """Solve the normal equations for the residuals."""
         residuals = wanted - np.vecmat(v, S)
         gradient = np.matvec(S, residuals)
@@ -99,8 +99,7 @@ def newton_ridge(x: Floats, y: Floats, degree: int, alpha: float) -> tuple[Newto
     spread, v = np.ptp(y, axis=1), np.zeros(S.shape[:2])
     converged = (smallest >= LEAST) & (np.abs(np.frexp(spread)[1]) < 400)  # or v may underflow
     for _ in range(2 + refinements(smallest[converged])):
-        v = improve(v)
-    S *= 1 + 16 * EPSILON * np.random.default_rng(0).uniform(-1, 1, S.shape[1:])
-    both = np.where(converged[:, None], [v, improve(v)], 0)
+        v = improve(v, S)
+    both = np.array([v, improve(v, jiggled(S))])
     both[..., 0] += y[:, 0]
     return Newton(nodes, scales, both[0]), Newton(nodes, scales, both[1]), converged

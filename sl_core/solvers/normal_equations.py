@@ -16,6 +16,7 @@ class Equations:
 
     gram: Floats
     squares: Floats
+    smallest: Floats  # the last bound on λ, before any dependences were raised
     full_rank: Floats  # the rank, if there are no dependences
 
     def __init__(self, X: Floats, y: Floats, intercept: bool, origin: Floats) -> None:
@@ -36,6 +37,8 @@ class Equations:
             gram += self.known.null @ self.known.null.mT
             squares = squares + np.vecdot(self.known.null, self.known.null)
         W, smallest = invert(gram, alpha, squares)
+        if not self.known:
+            self.smallest = smallest
         if wanted and not self.known and np.count_nonzero(smallest >= wanted) < 0.6 * len(W):
             self.known = dependences(self._matrix(), squares, self._measure)
             if self.known and self.known.null.size:

@@ -7,8 +7,9 @@ import numpy as np
 from sl_core.checks import Floats
 from sl_core.solvers.assorted import Fit, patched
 from sl_core.solvers.chebyshev import chebyshev_fit
+from sl_core.solvers.cholesky import LEAST
 from sl_core.solvers.gram_schmidt import EPSILON
-from sl_core.solvers.least_squares import least_squares
+from sl_core.solvers.least_squares import least_squares, quick_fit
 from sl_core.solvers.monomials import count_monomials
 from sl_core.solvers.newton_fit import HIGH, newton_applies, newton_fit
 from sl_core.solvers.polynomial_ridge import fit_ridge
@@ -52,16 +53,32 @@ def _best_fit(
 ) -> tuple[Fit, Floats]:
     """Return a polynomial of least error for each data set, whatever its norm, and the ranks."""
     _, N, d = X.shape
-    if degree >= HIGH and newton_applies(X, degree) and unit.max() < 1e300:
-        return newton_fit(X[..., 0], y, degree)
-    if (count := count_monomials(d, degree)) <= N:
-        if degree > 20:  # until then, the powers serve several inputs as well
-            return chebyshev_fit(X, y, degree, centre, unit)
-        if common := _common_frame(centre, unit, degree):
-            fit, rank = _moved_fit(X, y, degree, *common)
-            if (rank == count - 1).all():
-                return fit, rank
+    count = count_monomials(d, degree)
+    common = _common_frame(centre, unit, degree) if count <= N else None
+    if newton_applies(X, degree) and unit.max() < 1e300:
+        return _fit_one_input(X, y, degree, *(common or (centre, unit)))
+    if count <= N and degree > 20:  # until then, the powers serve several inputs as well
+        return chebyshev_fit(X, y, degree, centre, unit)
+    if common:
+        fit, rank = _moved_fit(X, y, degree, *common)
+        if (rank == count - 1).all():
+            return fit, rank
     return _moved_fit(X, y, degree, centre, unit)
+
+
+def _fit_one_input(
+    X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats
+) -> tuple[Fit, Floats]:
+    """Use the moved powers where they are plainly independent, and Newton's basis elsewhere."""
+    if degree >= HIGH:
+        return newton_fit(X[..., 0], y, degree)
+    plane, smallest = quick_fit(features((X - centre) / unit, degree), y, 0)
+    fit, rank = Polynomial(degree, centre, unit, plane), plane.rank.copy()
+    (rest,) = np.nonzero(smallest < LEAST)
+    if not len(rest):
+        return fit, rank
+    other, rank[rest] = newton_fit(X[rest, :, 0], y[rest], degree)
+    return patched(fit, len(X), [(rest, other)]), rank
 
 
 def _moved_fit(

@@ -5,156 +5,121 @@ high. The methods here go from the quickest to the surest. Each passes on the ro
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sl_core.checks import Floats
-from sl_core.solvers.assorted import Fit, patched
-from sl_core.solvers.least_squares import least_squares, well_conditioned_fit
-from sl_core.solvers.monomials import count_monomials
+from sl_core.solvers.assorted import Fit
+from sl_core.solvers.cholesky import LEAST, USABLE
+from sl_core.solvers.lagrange_ridge import lagrange_ridge
+from sl_core.solvers.least_squares import least_squares, quick_fit
 from sl_core.solvers.newton_fit import HIGH, newton_applies, newton_ridge
-from sl_core.solvers.polynomial_decimals import FEW_ROWS, MAX_ROWS, decimal_ridge
-from sl_core.solvers.polynomial_doubt import disagreement, weight_gap
 from sl_core.solvers.polynomial_moving import independent, moved_ridge
-from sl_core.solvers.polynomial_refinement import refined_ridge
-from sl_core.solvers.polynomials import features, frame, of_plain_powers
+from sl_core.solvers.polynomial_problem import Problem
+from sl_core.solvers.polynomials import Polynomial, features, of_plain_powers
 
 MAX_MOVED = 2000  # the most monomials whose penalty is carried over to another basis
-HUGE = 1e7  # the rounding of a smaller power counts for little beside the penalty
-SURE = 1e-9  # a relative error that needs no better method
+NEAR_1 = 1 + 1e-13  # as a unit of x, this changes little but the rounding
+
+# Returns the fits of one input, the same with other rounding, and the rounds that it could fit.
+type Basis = Callable[[Floats, Floats, int, float], tuple[Fit, Fit, Any]]
 
 
 def fit_ridge(X: Floats, y: Floats, degree: int, alpha: float) -> Fit:
     """Return the best polynomial for each data set."""
     if degree <= 1:
-        return _plain(X, y, degree, alpha)
-    return Problem(X, y, degree, alpha).solve()
+        return of_plain_powers(X, degree, least_squares(features(X, degree), y, alpha))
+    return _solve(Problem(X, y, degree, alpha))
 
 
-class Problem:
-    """A stack of data sets, and what their range says about the plain powers."""
+def _solve(problem: Problem) -> Fit:
+    """Choose the first method to try.
 
-    def __init__(self, X: Floats, y: Floats, degree: int, alpha: float) -> None:
-        self.X, self.y, self.degree, self.alpha = self.given = X, y, degree, alpha
-        self.count = count_monomials(X.shape[2], degree)
-        self.centre, self.unit = frame(np.asfortranarray(X.reshape(-1, X.shape[2])))
-        self.largest = (np.abs(self.centre) + self.unit).max()
-        self.offsets = _offsets(self.centre, self.unit)
-        self.far = _is_far(self.offsets, degree)
-        self.huge = self.largest >= (HUGE * max(alpha**0.5, 1)) ** (1 / degree)
-
-    def solve(self) -> Fit:
-        """Choose the first method to try.
-
-        Each degree costs a factor of 2.4 on [−1, 1], and 5.8 on [0, 1], as powers grow more alike.
-        """
-        X, y, degree, alpha = self.given
-        too_alike = 2.4 + 3.4 * self.offsets.max() > 1e5 ** (1 / degree)
-        if self.largest > 1e300 ** (1 / degree) or not (self.far or (self.huge and too_alike)):
-            return self.by_plain_powers()
-        newton = newton_applies(X, degree) and not self.far
-        lost_cause = self.far or (newton and HIGH <= degree < X.shape[1])
-        if not lost_cause and (plane := well_conditioned_fit(features(X, degree), y, alpha)):
-            return of_plain_powers(X, degree, plane)
-        if self.count > MAX_MOVED:
-            return self.by_plain_powers_twice()
-        return self.by_newton() if newton else self.by_moving()
-
-    def by_plain_powers(self) -> Fit:
-        """They lose under five digits, except in a round that is far from 0 for its own range."""
-        doubt = np.zeros(len(self.X))
-        if len(doubt) > 1:
-            doubt[_is_far(_offsets(*frame(self.X)), self.degree)] = 1
-        return self._settle(_plain(*self.given), doubt, Problem.solve)
-
-    def by_plain_powers_twice(self) -> Fit:
-        """There are too many terms for another basis, so be content if five digits agree."""
-        fit, doubt = _plain(*self.given), np.zeros(len(self.X))
-        if self.offsets.max() > 1e11 ** (1 / self.degree):
-            doubt[:] = 1
-        elif self.huge:
-            doubt = self._doubt(fit, _plain(*self.given, unit=1 + 1e-13))
-        return self._settle(fit, np.where(doubt < 1e-5, 0, doubt), Problem.solve)
-
-    def by_newton(self) -> Fit:
-        """Use Newton's basis. It fails with few examples, or ones too far from 0."""
-        fit, other, converged = newton_ridge(self.X[..., 0], self.y, self.degree, self.alpha)
-        (rest,) = (~(converged & (self._doubt(fit, other) < SURE))).nonzero()
-        patches = [(rest, self._of(rest).by_moving())] if len(rest) else []
-        return patched(fit, len(self.X), patches)
-
-    def by_moving(self) -> Fit:
-        """Move x into [−1, 1]. That is enough unless the terms are dependent, and huge."""
-        centre, unit = self.centre, self.unit
-        if independent((self.X - centre) / unit, self.degree):
-            return moved_ridge(*self.given, centre, unit)
-        if not self.huge:
-            return _plain(*self.given)
-        if len(self.X) == 1 and (exact := self._more_digits(quickly=True)):
-            return exact
-        # Along a dependence, rounding may decide the weights. Other rounding will then give others.
-        nearer = centre - np.copysign(unit / 4, centre)  # towards 0, so that no power overflows
-        fit, other = (moved_ridge(*self.given, c, unit) for c in (centre, nearer))
-        return self._settle(fit, self._doubt(fit, other), Problem.by_moving)
-
-    def _settle(self, fit: Fit, doubt: Floats, method: Callable[[Problem], Fit]) -> Fit:
-        """Fit each doubtful round again by itself. A single doubtful fit gets more digits."""
-        (rest,) = np.nonzero(~(doubt < SURE))
-        if len(self.X) > 1 or not len(rest):
-            return patched(fit, len(self.X), [([r], method(self._of([r]))) for r in rest])
-        if exact := self._more_digits(quickly=False):
-            return exact
-        if doubt[0] < 1e-5:
+    Each degree costs a factor of 2.4 on [−1, 1], and 5.8 on [0, 1], as powers grow more alike.
+    """
+    may_overflow = problem.largest > 1e300 ** (1 / problem.degree)
+    if newton_applies(problem.X, problem.degree) and not may_overflow:
+        return _of_one_input(problem)
+    too_alike = 2.4 + 3.4 * problem.offsets.max() > 1e5 ** (1 / problem.degree)
+    if may_overflow or not (problem.far or (problem.huge and too_alike)):
+        return problem.settle(_plain(problem), 1.0 * problem.far_rounds(), _solve)
+    if not problem.far:
+        fit, smallest = _quick(problem)
+        if smallest.all():
             return fit
-        blame = self.offsets if self.far else np.abs(self.centre) + self.unit
-        raise ValueError(
-            f"Column {blame.argmax()} of X is too far from 0 to fit its powers up to {self.degree} "
-            "under a penalty: floats would keep under five digits. Rescale X into [-1, 1], "
-            "take the log of a skewed column, or lower the degree."
-        )
-
-    def _more_digits(self, quickly: bool) -> Fit | None:
-        """Fit the one data set by refinement, or else by decimals, or return None.
-
-        If refinement is sure only of the weights, decimals that agree there may predict better.
-        """
-        (X,), (y,), degree, alpha = self.given
-        slow = len(X) > min(16 * self.count, 2**20 // self.count)  # decimals take only a few rows
-        fit, sure = (None, False) if quickly and slow else self._refined
-        most = FEW_ROWS if fit or quickly else MAX_ROWS
-        if sure or not (other := decimal_ridge(X, y, degree, alpha, most)):
-            return fit
-        return other if not fit or weight_gap(fit, other) < SURE else fit
-
-    @cached_property
-    def _refined(self) -> tuple[Fit | None, bool]:
-        return refined_ridge(self.X[0], self.y[0], self.degree, self.alpha)
-
-    def _doubt(self, fit: Fit, other: Fit) -> Floats:
-        return disagreement(fit, other, self.X, self.y, self.centre, self.unit)
-
-    def _of(self, rounds: Any) -> Problem:
-        """Return the problem of some rounds."""
-        if len(rounds) == len(self.X):
-            return self
-        return Problem(self.X[rounds], self.y[rounds], self.degree, self.alpha)
+    return _by_two_plain_fits(problem) if problem.count > MAX_MOVED else _by_moving(problem)
 
 
-def _offsets(centre: Floats, unit: Floats) -> Floats:
-    """Return how far each input is from 0, in its own unit. Under 1, its powers are harmless."""
-    return np.where(np.abs(centre) > 1, np.abs(centre) / unit, 0)
+def _of_one_input(problem: Problem) -> Fit:
+    """Keep a fit to powers only if the rounding in them cannot matter, even between examples."""
+    if problem.degree >= HIGH and (problem.far or problem.huge):
+        return _by_bases(problem)
+    if problem.far:
+        if independent(problem, USABLE):
+            return moved_ridge(problem, problem.centre)
+        return _by_bases(problem)
+    fit, smallest = _quick(problem)
+    doubt = 1.0 * (smallest < USABLE)
+    # A dependence may be only up to rounding, and then a second fit would make the same mistake.
+    full_rank = fit.plane.rank == min(problem.degree, problem.X.shape[1] - 1)
+    (some,) = np.nonzero((smallest >= LEAST) & (smallest < USABLE) & full_rank)
+    if len(some):
+        part = problem.of(some)
+        doubt[some] = part.doubt(fit.take(some), _quick(part, NEAR_1)[0])
+    return problem.pass_on(fit, doubt + problem.far_rounds(), _by_bases)
 
 
-def _is_far(offsets: Floats, degree: int) -> Any:
-    """Say, for each round, whether the plain powers would lose five digits."""
-    return (offsets > max(2, 1e5 ** (1 / degree))).any(axis=(-2, -1))
+def _by_bases(problem: Problem, bases: tuple[Basis, ...] = ()) -> Fit:
+    """Try each basis. Newton's is the quicker, and mostly serves many large inputs that reach 0."""
+    X, y, degree = problem.X, problem.y, problem.degree
+    suits = X.shape[1] > degree and problem.largest > 2 and not problem.far
+    bases = bases or ((newton_ridge, lagrange_ridge) if suits else (lagrange_ridge, newton_ridge))
+    fit, other, done = bases[0](X[..., 0], y, degree, problem.alpha)
+    doubt, (some,) = np.ones(len(X)), done.nonzero()
+    if len(some):
+        doubt[some] = problem.of(some).doubt(fit.take(some), other.take(some))
+    if len(bases) > 1:
+        return problem.pass_on(fit, doubt, partial(_by_bases, bases=bases[1:]))
+    return problem.settle(fit, doubt, partial(_by_bases, bases=bases))
 
 
-def _plain(X: Floats, y: Floats, degree: int, alpha: float, unit: float = 1) -> Fit:
-    """Fit the plain powers. A unit very near 1 changes little but their rounding."""
-    Z = features(X if unit == 1 else X / unit, degree)
-    fit = of_plain_powers(X, degree, least_squares(Z, y, alpha))
-    fit.unit *= unit
-    return fit
+def _by_two_plain_fits(problem: Problem) -> Fit:
+    """There are too many terms for another basis, so be content if five digits agree."""
+    fit, doubt = _plain(problem), np.zeros(len(problem.X))
+    if problem.offsets.max() > 1e11 ** (1 / problem.degree):
+        doubt[:] = 1
+    elif problem.huge:
+        doubt = problem.doubt(fit, _plain(problem, NEAR_1))
+    return problem.settle(fit, np.where(doubt < 1e-5, 0, doubt), _solve)
+
+
+def _by_moving(problem: Problem) -> Fit:
+    """Move x into [−1, 1]. That is enough unless the terms are dependent, and huge."""
+    if independent(problem, LEAST):
+        return moved_ridge(problem, problem.centre)
+    if not problem.huge:
+        return _plain(problem)
+    if len(problem.X) == 1 and (exact := problem.more_digits(quickly=True)):
+        return exact
+    # Along a dependence, rounding may decide the weights. Other rounding will then give others.
+    step = np.copysign(problem.unit / 4, problem.centre)  # towards 0, so that no power overflows
+    fit, other = moved_ridge(problem, problem.centre), moved_ridge(problem, problem.centre - step)
+    return problem.settle(fit, problem.doubt(fit, other), _by_moving)
+
+
+def _plain(problem: Problem, unit: float = 1) -> Polynomial:
+    """Fit the plain powers of x / unit."""
+    plane = least_squares(_powers(problem, unit), problem.y, problem.alpha)
+    return of_plain_powers(problem.X, problem.degree, plane, unit)
+
+
+def _quick(problem: Problem, unit: float = 1) -> tuple[Polynomial, Floats]:
+    """Do as `_plain` does, by `quick_fit`."""
+    plane, smallest = quick_fit(_powers(problem, unit), problem.y, problem.alpha)
+    return of_plain_powers(problem.X, problem.degree, plane, unit), smallest
+
+
+def _powers(problem: Problem, unit: float) -> Floats:
+    return features(problem.X if unit == 1 else problem.X / unit, problem.degree)

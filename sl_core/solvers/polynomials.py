@@ -36,10 +36,17 @@ class Polynomial:
                 predictions[some] = self.take(some).predict(X)
             return predictions
         parts = [
-            self.plane.predict(features(measured_from(centre, X[..., rows, :]) / unit, self.degree))
+            self.plane.predict(self._terms(measured_from(centre, X[..., rows, :]) / unit))
             for rows in row_blocks(X.shape[-2], len(centre) * terms // 4)
         ]
         return np.hstack(parts) if len(parts) > 1 else parts[0]
+
+    def _terms(self, u: Floats) -> Floats:
+        return features(u, self.degree)
+
+    def _weights_of_powers(self) -> Floats:
+        """Return the first round's weights for the monomials of u, the constant first."""
+        return np.append(self.plane.intercept()[0], self.plane.w[0] if self.degree else [])
 
     def _in_common_frame(self) -> Any:
         """Say which rounds have the same centre and unit as the round of largest unit."""
@@ -67,18 +74,18 @@ class Polynomial:
         """The first round's weights for the plain monomials of x, the constant first."""
         if self.plain is not None:
             return self.plain
-        v = np.append(self.plane.intercept()[0], self.plane.w[0] if self.degree else [])
+        v = self._weights_of_powers()
         return substitute(v, self.degree, self.centre[0, 0], self.unit[0, 0])
 
     def take(self, rounds: Any) -> Polynomial:
         """Return the fits of some rounds."""
         centre, unit = self.centre[rounds], self.unit[rounds]
-        return Polynomial(self.degree, centre, unit, self.plane.take(rounds))
+        return type(self)(self.degree, centre, unit, self.plane.take(rounds))
 
 
-def of_plain_powers(X: Floats, degree: int, plane: Planes) -> Polynomial:
-    """Return the polynomials whose plain powers have the given weights."""
-    return Polynomial(degree, np.zeros_like(X[:, :1]), np.ones_like(X[:, :1]), plane)
+def of_plain_powers(X: Floats, degree: int, plane: Planes, unit: float = 1) -> Polynomial:
+    """Return the polynomials whose plain powers of x / unit have the given weights."""
+    return Polynomial(degree, np.zeros_like(X[:, :1]), np.full(X[:, :1].shape, 1.0 * unit), plane)
 
 
 def frame(X: Floats) -> tuple[Floats, Floats]:

@@ -236,3 +236,11 @@ def test_a_change_of_unit_only_rescales_the_weights_of_a_high_degree(e):
     with np.errstate(over="ignore"):
         expected = np.ldexp(model.fit(X, y).coef_, -e * np.arange(1, 14))
     assert_allclose(model.fit(np.ldexp(X, e), y).coef_, expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(("N", "degree", "width"), [(12, 12, 1e-6), (40, 9, 1e-7), (8, 12, 1e-8)])
+def test_tight_clusters_at_a_modest_degree(N, degree, width):
+    rng = np.random.default_rng(0)
+    X, y = (np.arange(N) % 4 * 25 + width * rng.random(N))[:, None], rng.normal(size=N)
+    *_, expected = exact_polynomial(X, y, degree, 0, X)
+    assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), expected, atol=1e-10)

@@ -8,7 +8,12 @@ from exact import exact_polynomial
 from numpy.testing import assert_allclose
 
 import sl_core as sl
-from sl_core.solvers import polynomial_decimals, polynomial_refinement, polynomial_ridge
+from sl_core.solvers import (
+    polynomial_decimals,
+    polynomial_problem,
+    polynomial_refinement,
+    polynomial_ridge,
+)
 
 pytestmark = pytest.mark.usefixtures("either_path")
 
@@ -157,6 +162,13 @@ def test_a_penalty_on_high_powers_of_large_numbers(low, high, degree, N):
     assert_allclose(batch.predict(queries)[0], expected, atol=1e-8)
 
 
+@pytest.fixture
+def as_if_several_inputs(monkeypatch):
+    """Exact answers are cheapest for one input, which would otherwise have methods of its own."""
+    monkeypatch.setattr(polynomial_ridge, "newton_applies", lambda X, degree: False)
+
+
+@pytest.mark.usefixtures("as_if_several_inputs")
 def test_decimals_take_few_of_many_rows_at_a_high_degree():
     """The penalty is nothing beside these powers, so a series of Chebyshev's has the same fit."""
     rng = np.random.default_rng(0)
@@ -165,8 +177,11 @@ def test_decimals_take_few_of_many_rows_at_a_high_degree():
     assert_allclose(fitted, np.polynomial.Chebyshev.fit(x, y, 40)(x), atol=1e-9)
 
 
-def test_a_penalty_on_a_long_and_skewed_column(monkeypatch):
-    monkeypatch.setattr(polynomial_ridge, "MAX_ROWS", 100)  # fewer than its distinct values
+@pytest.mark.parametrize("several", [False, True])
+def test_a_penalty_on_a_long_and_skewed_column(monkeypatch, request, several):
+    if several:
+        request.getfixturevalue("as_if_several_inputs")
+    monkeypatch.setattr(polynomial_problem, "MAX_ROWS", 100)  # fewer than its distinct values
     X = np.random.default_rng(0).lognormal(3, 2, (600, 1)).round()
     y = np.sin(np.arange(600))
     fitted = sl.PolynomialRegression(16, alpha=1).fit(X, y).predict(X)
@@ -180,6 +195,7 @@ def test_enormous_powers_leave_decimals_fewer_rows():
         sl.PolynomialRegression(200, alpha=1).fit(X, y)
 
 
+@pytest.mark.usefixtures("as_if_several_inputs")
 def test_too_many_terms_to_move_and_floats_that_disagree(monkeypatch):
     monkeypatch.setattr(polynomial_ridge, "MAX_MOVED", 0)
     rng = np.random.default_rng(0)
@@ -211,7 +227,7 @@ def test_real_tables_need_no_decimals(monkeypatch, name, target, degree):
     X = table.matrix(*(column for column in table.names if column not in (target, "name")))
     X, queries, y = X[::4], X[1::8], 1.0 * table[target][::4]
     slow = polynomial_decimals.decimal_ridge(X, y, degree, 1, 500)
-    monkeypatch.setattr(polynomial_ridge, "decimal_ridge", None)
+    monkeypatch.setattr(polynomial_problem, "decimal_ridge", None)
     model = sl.PolynomialRegression(degree, alpha=1).fit(X, y)
     assert_allclose(model.predict(queries), slow.predict(queries)[0], rtol=1e-10)
     assert_allclose(model.coef_, slow.coefficients[1:], atol=1e-12 * abs(model.coef_).max())
@@ -219,8 +235,8 @@ def test_real_tables_need_no_decimals(monkeypatch, name, target, degree):
 
 def test_past_the_limit_of_decimals_only_a_hopeless_fit_is_refused(monkeypatch):
     monkeypatch.setattr(polynomial_refinement, "LARGEST", 0)
-    monkeypatch.setattr(polynomial_ridge, "FEW_ROWS", 3)
-    monkeypatch.setattr(polynomial_ridge, "MAX_ROWS", 3)
+    monkeypatch.setattr(polynomial_problem, "FEW_ROWS", 3)
+    monkeypatch.setattr(polynomial_problem, "MAX_ROWS", 3)
     x, y = 1990 + np.arange(30), np.sin(np.arange(30) / 5)
     X, _ = beside("a dummy", x)
     model = sl.PolynomialRegression(4, alpha=1).fit(X, y)
@@ -244,10 +260,19 @@ def test_too_many_terms_to_move(monkeypatch):
 
 @pytest.mark.parametrize(
     ("low", "high", "degree", "N", "alpha"),
-    [(0, 10, 15, 10, 1e-3), (0, 10, 30, 40, 1), (0, 100, 20, 30, 1), (-100, 100, 24, 200, 1e-6)],
+    [
+        (0, 10, 15, 10, 1e-3),
+        (0, 10, 30, 40, 1),
+        (0, 100, 20, 30, 1),
+        (-100, 100, 24, 200, 1e-6),
+        (0, 100, 20, 12, 1),
+        (1990, 2020, 20, 30, 1),
+        (-2020, -1990, 14, 200, 1e-6),
+        (0, 1, 20, 30, 1e-24),
+    ],
 )
 def test_high_powers_of_one_input_need_only_floats(monkeypatch, low, high, degree, N, alpha):
-    monkeypatch.setattr(polynomial_ridge.Problem, "by_moving", None)
+    monkeypatch.setattr(polynomial_problem.Problem, "more_digits", None)
     rng = np.random.default_rng(0)
     X, y = rng.uniform(low, high, (20, N + 9, 1)), rng.normal(size=(20, N))
     X = np.rint(X * 64) / 64
@@ -291,3 +316,25 @@ def test_a_penalty_with_extreme_targets(size, alpha):
     X, y = np.arange(8.0)[:, None], np.arange(8.0) % 3
     predictions = sl.PolynomialRegression(13, alpha).fit(X, size * y).predict(X + 0.5)
     assert_allclose(predictions / size, exact_polynomial(X, y, 13, alpha, X + 0.5)[2], rtol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("width", "degree", "alpha"), [(1e-9, 8, 1e-11), (1e-7, 12, 1e-20), (1e-13, 6, 1e-10)]
+)
+def test_a_tiny_penalty_between_clusters_near_zero(width, degree, alpha):
+    rng, queries = np.random.default_rng(0), np.array([[-0.4], [0.1], [0.6]])
+    X = (np.arange(300) % 4 / 2 - 0.7 + width * rng.random(300))[:, None]
+    y = rng.normal(size=300)
+    *_, expected = exact_polynomial(X, y, degree, alpha, queries)
+    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
+    assert_allclose(model.predict(queries), expected, rtol=1e-9)
+
+
+def test_the_tiny_weights_of_huge_powers_keep_their_digits():
+    rng = np.random.default_rng(0)
+    X, y = 1990 + rng.integers(240, size=(40, 1)) / 8, rng.normal(size=40)
+    b, w, _ = exact_polynomial(X, y, 20, 1, X[:1])
+    model = sl.PolynomialRegression(20, alpha=1).fit(X, y)
+    assert_allclose(model.intercept_, b, rtol=1e-10)
+    assert_allclose(model.coef_[9:], w[9:], rtol=1e-8)
+    assert_allclose(model.coef_, w, rtol=0, atol=1e-11 * abs(w).max())
