@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from sl_core.checks import Floats, as_count, as_examples, as_number
 from sl_core.estimator import Regressor
-from sl_core.solvers.assorted import Fit
+from sl_core.solvers.assorted import Fit, coefficients
 from sl_core.solvers.monomials import count_monomials
 from sl_core.solvers.polynomial_fit import fit_polynomial
 
@@ -78,13 +78,13 @@ class PolynomialRegression(Regressor):
         With several inputs, they follow the columns of `PolynomialFeatures` after the constant.
         """
         self._check_fitted()
-        return self._polynomial.coefficients[1:]
+        return coefficients(self._polynomial)[1:]
 
     @property
     def intercept_(self) -> float:
         """The constant term $b$."""
         self._check_fitted()
-        return float(self._polynomial.coefficients[0])
+        return float(coefficients(self._polynomial)[0])
 
     def _cells(self, N: int, d: int) -> int:
         """Return the size of the table that a fit makes from N × d inputs."""

@@ -11,15 +11,19 @@ from sl_core.checks import Floats, Rows
 class Fit(Protocol):
     """Fitted polynomials, one to a round, in whatever form."""
 
-    @property
-    def coefficients(self) -> Floats:
-        """The first round's weights for the plain monomials of x, the constant first."""
-
     def predict(self, X: Floats) -> Floats:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
 
     def take(self, rounds: Any) -> Fit:
         """Return the fits of some rounds."""
+
+
+def coefficients(fit: Any) -> Floats:
+    """Return a single fit's weights for the plain monomials of x, the constant first.
+
+    The forms that only experiments take have none.
+    """
+    return fit.coefficients
 
 
 @dataclass
@@ -29,11 +33,6 @@ class Assorted:
     parts: list[Fit]
     owners: Rows
     places: Rows
-
-    @property
-    def coefficients(self) -> Floats:
-        """See `Fit`."""
-        return self.parts[self.owners[0]].take(self.places[:1]).coefficients
 
     def predict(self, X: Floats) -> Floats:
         """See `Fit`."""

@@ -5,77 +5,69 @@ Take p points z, evenly spaced around the unit circle in the complex plane. By P
 h − b to be 0. We choose p of all these points as nodes, and 0 as one more. The unknowns are b, and
 the weighted values at the nodes. Those decide the other values without magnifying them, so the
 normal equations are well conditioned.
+
+This serves experiments, which show only predictions. It would lose the smallest plain weights.
 """
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.gram_schmidt import jiggled
-from sl_core.solvers.lagrange import Complex, Form, Lagrange
+from sl_core.solvers.lagrange import Complex, Lagrange
 
 
 @np.errstate(all="ignore")
 def lagrange_ridge(x: Floats, y: Floats, p: int, alpha: float) -> tuple[Lagrange, Lagrange, Any]:
     """Return the fits, the same with other rounding, and the rounds that stayed in range."""
-    basis = _Basis(x, p, alpha)
-    S, z = basis.table, y - y[:, :1]
-    unit = np.abs(z).max(axis=1, keepdims=True) + 1e-300
-    wanted, inverse = np.hstack([z / unit, np.zeros((len(x), p))]), np.linalg.inv(S.conj() @ S.mT)
+    S, sizes, order, step = _basis(x, p, alpha)
+    wanted, inverse = np.pad(y - y[:, :1], [(0, 0), (0, p)]), np.linalg.inv(S.conj() @ S.mT)
 
     def improve(v: Complex, S: Complex) -> Complex:
         """Solve the normal equations for the residuals."""
         residuals = wanted - np.matvec(S.mT, v)
         return v + np.matvec(inverse, np.vecdot(S, residuals[:, None]))
 
-    v = improve(improve(np.zeros_like(basis.peaks), S), S)
-    other, reach = improve(v, jiggled(S)), np.abs(x).max()
-    in_range = (np.abs(np.log10(np.abs(basis.peaks))) < 280).all(axis=1) & np.isfinite(other).all(1)
-    fit = partial(Lagrange, y[:, :1], unit, reach)
-    in_range &= 2 * reach < 1e300 ** (1 / p)
-    return fit(*basis.forms(v)), fit(*basis.forms(other)), in_range
+    def polynomials(v: Complex) -> Lagrange:
+        c = v / sizes
+        d, c[:, 0] = c[:, :1] * step.d, 0
+        d[:, 0] += y[:, 0]
+        return Lagrange(step.nodes, np.take_along_axis(c, order, axis=1), d)
+
+    v = improve(improve(np.zeros_like(sizes), S), S)
+    digits = np.abs(np.log10(np.abs(sizes))).max(axis=1) + np.abs(np.log10(np.ptp(y, axis=1)))
+    in_range = (digits < 250) & np.isfinite(v).all(axis=1)
+    return polynomials(v), polynomials(improve(v, jiggled(S))), in_range
 
 
-class _Basis:
-    """`table` has a row for each term: its weighted values at the points, divided by its peak.
+def _basis(x: Floats, p: int, alpha: float) -> tuple[Complex, Complex, Rows, Lagrange]:
+    """Return a row of weighted values for each term, the sizes that divide them, and b's `_step`.
 
     The term for b is not the constant 1, which the other terms can nearly make up. It is what they
     cannot: the step that is 0 at the nodes that are examples, and 1 at the rest.
     """
+    rounds, N = x.shape
+    circle = np.exp(2j * np.pi * (np.arange(p) + 0.25) / p)  # turned, so that none is real
+    points = np.hstack([x, np.tile(circle, (rounds, 1))])
+    weights = np.repeat([1, alpha**0.5 / p**0.5], [N, p])
+    chosen, nodes, product = _choose_nodes(points, weights, p)
+    example = np.insert(chosen < N, 0, False, axis=1)
+    (order, step), (_, one_less_step) = _step(nodes, ~example), _step(nodes, example)
 
-    def __init__(self, x: Floats, p: int, alpha: float) -> None:
-        rounds, N = x.shape
-        circle = np.exp(2j * np.pi * (np.arange(p) + 0.25) / p)  # turned, so that none is real
-        points = np.hstack([x, np.tile(circle, (rounds, 1))])
-        weights = np.repeat([1, (alpha / p) ** 0.5], [N, p])
-        chosen, nodes, product = _choose_nodes(points, weights, p)
-        example = np.insert(chosen < N, 0, False, axis=1)
-        self.steps = _step(nodes, ~example), _step(nodes, example)  # the second is 1 − the first
+    S, sizes = np.empty((rounds, p + 1, N + p), complex), np.empty_like(nodes)
+    S[:, 0, :N], S[:, 0, N:] = step.at(x), one_less_step.at(circle) * -weights[-1]
+    sizes[:, 0] = np.abs(S[:, 0]).max(axis=1)
+    S[:, 0] /= sizes[:, :1]
 
-        self.table = S = np.empty((rounds, p + 1, N + p), complex)
-        S[:, 0, :N] = self.steps[0][1].at(x)
-        S[:, 0, N:] = self.steps[1][1].at(circle) * -weights[-1]
-        size = np.abs(S[:, 0]).max(axis=1, keepdims=True)
-        S[:, 0] /= size
-        peaks = (nodes[:, 1:, None] - nodes[:, None] + np.eye(p, p + 1, 1)).prod(axis=2)
-        self.peaks = np.hstack([size, peaks * weights[chosen]])
-        terms = np.subtract(points[:, None], nodes[:, 1:, None], out=S[:, 1:])
-        at_node = terms == 0
-        terms *= self.peaks[:, 1:, None]
-        np.divide(product[:, None], terms, out=terms)
-        terms[at_node] = 1
-
-    def forms(self, v: Complex) -> tuple[Floats, Form, Form]:
-        """Sum the terms with weights v. Return its value at 0, the sum, and their difference."""
-        c = v / self.peaks
-        b, c[:, 0] = c[:, :1].copy(), 0
-        shape, bare = (
-            Form(step.nodes, np.take_along_axis(c, order, axis=1), height * step.d)
-            for (order, step), height in zip(self.steps, (b, -b), strict=True)
-        )
-        return b.real, shape, bare
+    gaps = nodes[:, 1:, None] - nodes[:, None] + np.eye(p, p + 1, 1)  # 1 for a node with itself
+    sizes[:, 1:] = gaps.prod(axis=2) * weights[chosen]  # each term's value at its own node
+    terms = np.subtract(points[:, None], nodes[:, 1:, None], out=S[:, 1:])
+    at_node = terms == 0
+    terms *= sizes[:, 1:, None]
+    np.divide(product[:, None], terms, out=terms)
+    terms[at_node] = 1
+    return S, sizes, order, step
 
 
 def _choose_nodes(points: Complex, weights: Floats, p: int) -> tuple[Rows, Complex, Complex]:
@@ -92,7 +84,7 @@ def _choose_nodes(points: Complex, weights: Floats, p: int) -> tuple[Rows, Compl
     return chosen, nodes, product
 
 
-def _step(nodes: Complex, ones: Any) -> tuple[Rows, Form]:
+def _step(nodes: Complex, ones: Any) -> tuple[Rows, Lagrange]:
     """Return an order of the nodes, and in it the polynomial that is 1 at `ones`, and 0 at others.
 
     With the zeros first, Newton's divided differences cancel little, even where it is tiny.
@@ -101,4 +93,4 @@ def _step(nodes: Complex, ones: Any) -> tuple[Rows, Form]:
     nodes, d = np.take_along_axis(nodes, order, axis=1), np.sort(ones) + 0j
     for k in range(1, d.shape[1]):
         d[:, k:] = (d[:, k:] - d[:, k - 1 : -1]) / (nodes[:, k:] - nodes[:, :-k])
-    return order, Form(nodes, np.zeros_like(d), d)
+    return order, Lagrange(nodes, np.zeros_like(d), d)

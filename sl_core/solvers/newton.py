@@ -39,7 +39,7 @@ class Newton:
     @cached_property
     @np.errstate(over="ignore", invalid="ignore")
     def coefficients(self) -> Floats:
-        """See `Fit`. Work in a unit 2ᵉ that suits x, so that only the last step can overflow."""
+        """Work in a unit 2ᵉ that suits x, so that only the last step can overflow."""
         e = np.frexp(np.abs(self.nodes[0]).max())[1]
         (M,) = plain_weights(*np.ldexp([self.nodes[:1], self.scales[:1]], -e))
         w, powers = self.v[0] @ M, np.arange(len(M))

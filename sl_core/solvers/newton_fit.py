@@ -30,7 +30,7 @@ def newton_fit(x: Floats, y: Floats, degree: int) -> tuple[Fit, Floats]:
     nodes, scales, S = newton_basis(_merge_repeats(x), degree, 0)
     used, v = min(degree + 1, x.shape[1]), np.zeros(S.shape[:2])
     _, _, v[:, :used], rank = least_squares(S[:, :used].mT, y - y[:, :1], 0, intercept=False)
-    _drop_noise(v, y)
+    _drop_noise(v[:, :used], S[:, :used], y)
     v[:, 0] += y[:, 0]
     fit, (tied,) = Newton(nodes, scales, v), np.isinf(scales[:, -1]).nonzero()
     patches: list[tuple[Rows, Fit]] = []
@@ -55,10 +55,13 @@ def _merge_repeats(x: Floats) -> Floats:
     return merged
 
 
-def _drop_noise(v: Floats, y: Floats) -> None:
-    """Zero the last weights while they are rounding error, as their ψ can be huge in a gap."""
-    noise = EPSILON * (1000 * np.ptp(y, axis=1) + 4 * np.abs(y[:, 0]))
-    v[:, :0:-1] *= np.logical_or.accumulate(np.abs(v[:, :0:-1]) > noise[:, None], axis=1)
+def _drop_noise(v: Floats, S: Floats, y: Floats) -> None:
+    """Zero the last terms if they only fit the rounding in y, as they can be huge in a gap."""
+    noise = 8 * EPSILON * np.abs(y).max(axis=1, keepdims=True)
+    (some,) = np.nonzero(np.abs(v[:, -1]) < 1000 * noise[:, 0])
+    tails = np.cumsum(v[some, :0:-1, None] * S[some, :0:-1], axis=1)
+    rounding = np.abs(tails).max(axis=2) <= noise[some]
+    v[some, 1:] *= ~np.logical_or.accumulate(rounding[:, ::-1], axis=1)
 
 
 def _spend_spares(fit: Newton, centre: Any, unit: Any) -> tuple[Newton, Any]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sl_core.checks import Floats
-from sl_core.solvers.assorted import Fit
+from sl_core.solvers.assorted import Fit, coefficients
 
 
 @np.errstate(all="ignore")
@@ -25,5 +25,5 @@ def disagreement(
 
 def weight_gap(fit: Fit, other: Fit) -> float:
     """Return the largest gap between the weights, as a share of the largest weight."""
-    w = fit.coefficients[1:]
-    return float(np.abs(other.coefficients[1:] - w).max() / (np.abs(w).max() + 1e-300))
+    w = coefficients(fit)[1:]
+    return float(np.abs(coefficients(other)[1:] - w).max() / (np.abs(w).max() + 1e-300))

@@ -27,6 +27,7 @@ class Problem:
         self.X, self.y, self.degree, self.alpha = X, y, degree, alpha
         self.count = count_monomials(X.shape[2], degree)
         self.centre, self.unit = frame(np.asfortranarray(X.reshape(-1, X.shape[2])))
+        self.queried = self.centre, self.unit  # the range in which predictions must be right
         self.largest = (np.abs(self.centre) + self.unit).max()
         self.offsets = _offsets(self.centre, self.unit)
         self.far = _is_far(self.offsets, degree)
@@ -36,7 +37,10 @@ class Problem:
         """Return the problem of the listed rounds."""
         if len(rounds) == len(self.X):
             return self
-        return Problem(self.X[rounds], self.y[rounds], self.degree, self.alpha)
+        part = Problem(self.X[rounds], self.y[rounds], self.degree, self.alpha)
+        if len(rounds) > 1:
+            part.queried = self.queried
+        return part
 
     def far_rounds(self) -> Any:
         """Say which of several rounds are far from 0 for their own range."""
@@ -46,7 +50,7 @@ class Problem:
 
     def doubt(self, fit: Fit, other: Fit) -> Floats:
         """Return how far apart two fits are, in each round."""
-        return disagreement(fit, other, self.X, self.y, self.centre, self.unit)
+        return disagreement(fit, other, self.X, self.y, *self.queried)
 
     def pass_on(self, fit: Fit, doubt: Floats, method: Method) -> Fit:
         """Fit the doubtful rounds again, all together."""

@@ -5,7 +5,6 @@ high. The methods here go from the quickest to the surest. Each passes on the ro
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -54,35 +53,49 @@ def _solve(problem: Problem) -> Fit:
 
 def _of_one_input(problem: Problem) -> Fit:
     """Keep a fit to powers only if the rounding in them cannot matter, even between examples."""
-    if problem.degree >= HIGH and (problem.far or problem.huge):
-        return _by_bases(problem)
     if problem.far:
-        if independent(problem, USABLE):
+        if problem.degree < HIGH and independent(problem, USABLE):
             return moved_ridge(problem, problem.centre)
-        return _by_bases(problem)
+        return _by_lagrange(problem)
+    if problem.huge and problem.degree >= HIGH:
+        return _by_newton(problem)
     fit, smallest = _quick(problem)
-    doubt = 1.0 * (smallest < USABLE)
+    doubt = np.where(smallest < USABLE, 1.0, 0)
     # A dependence may be only up to rounding, and then a second fit would make the same mistake.
     full_rank = fit.plane.rank == min(problem.degree, problem.X.shape[1] - 1)
     (some,) = np.nonzero((smallest >= LEAST) & (smallest < USABLE) & full_rank)
     if len(some):
         part = problem.of(some)
         doubt[some] = part.doubt(fit.take(some), _quick(part, NEAR_1)[0])
-    return problem.pass_on(fit, doubt + problem.far_rounds(), _by_bases)
+    doubt[problem.far_rounds()] = 1
+    return problem.pass_on(fit, doubt, _by_newton)
 
 
-def _by_bases(problem: Problem, bases: tuple[Basis, ...] = ()) -> Fit:
-    """Try each basis. Newton's is the quicker, and mostly serves many large inputs that reach 0."""
-    X, y, degree = problem.X, problem.y, problem.degree
-    suits = X.shape[1] > degree and problem.largest > 2 and not problem.far
-    bases = bases or ((newton_ridge, lagrange_ridge) if suits else (lagrange_ridge, newton_ridge))
-    fit, other, done = bases[0](X[..., 0], y, degree, problem.alpha)
-    doubt, (some,) = np.ones(len(X)), done.nonzero()
-    if len(some):
+def _by_newton(problem: Problem) -> Fit:
+    """Newton's basis is quicker than Lagrange's, but mostly fails on few inputs, or small ones."""
+    rounds, N, _ = problem.X.shape
+    if (rounds > 1 and problem.degree >= N) or problem.largest < 2:
+        return _by_lagrange(problem)
+    return problem.pass_on(*_twice(problem, newton_ridge), _by_lagrange)
+
+
+def _by_lagrange(problem: Problem) -> Fit:
+    """Lagrange's fails where a few inputs lie both in and far outside [−1, 1]. Newton's may not."""
+    if len(problem.X) == 1:
+        return _by_moving(problem)
+    return problem.pass_on(
+        *_twice(problem, lagrange_ridge),
+        lambda rest: rest.pass_on(*_twice(rest, newton_ridge), _by_moving),
+    )
+
+
+def _twice(problem: Problem, basis: Basis) -> tuple[Fit, Floats]:
+    """Return the fits in a basis, and how far they are from those with other rounding."""
+    fit, other, done = basis(problem.X[..., 0], problem.y, problem.degree, problem.alpha)
+    doubt, (some,) = np.ones(len(done)), done.nonzero()
+    if len(some) >= min(len(done), 2):  # one round of several would pass for a single fit
         doubt[some] = problem.of(some).doubt(fit.take(some), other.take(some))
-    if len(bases) > 1:
-        return problem.pass_on(fit, doubt, partial(_by_bases, bases=bases[1:]))
-    return problem.settle(fit, doubt, partial(_by_bases, bases=bases))
+    return fit, doubt
 
 
 def _by_two_plain_fits(problem: Problem) -> Fit:
@@ -97,9 +110,10 @@ def _by_two_plain_fits(problem: Problem) -> Fit:
 
 def _by_moving(problem: Problem) -> Fit:
     """Move x into [−1, 1]. That is enough unless the terms are dependent, and huge."""
-    if independent(problem, LEAST):
+    single_input = newton_applies(problem.X, problem.degree)
+    if independent(problem, USABLE if single_input else LEAST):
         return moved_ridge(problem, problem.centre)
-    if not problem.huge:
+    if not (problem.huge or single_input):
         return _plain(problem)
     if len(problem.X) == 1 and (exact := problem.more_digits(quickly=True)):
         return exact

@@ -244,3 +244,10 @@ def test_tight_clusters_at_a_modest_degree(N, degree, width):
     X, y = (np.arange(N) % 4 * 25 + width * rng.random(N))[:, None], rng.normal(size=N)
     *_, expected = exact_polynomial(X, y, degree, 0, X)
     assert_allclose(sl.PolynomialRegression(degree).fit(X, y).predict(X), expected, atol=1e-10)
+
+
+def test_a_small_term_that_is_more_than_rounding_is_kept():
+    X = np.array([[0], [1e-4], [2e-4], [3e-4], [1], [2]])
+    y, queries = np.sin(X[:, 0]), np.array([[1.5]])
+    *_, expected = exact_polynomial(X, y, 5, 0, queries)
+    assert_allclose(sl.PolynomialRegression(5).fit(X, y).predict(queries), expected, atol=1e-4)

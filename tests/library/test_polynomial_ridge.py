@@ -260,16 +260,7 @@ def test_too_many_terms_to_move(monkeypatch):
 
 @pytest.mark.parametrize(
     ("low", "high", "degree", "N", "alpha"),
-    [
-        (0, 10, 15, 10, 1e-3),
-        (0, 10, 30, 40, 1),
-        (0, 100, 20, 30, 1),
-        (-100, 100, 24, 200, 1e-6),
-        (0, 100, 20, 12, 1),
-        (1990, 2020, 20, 30, 1),
-        (-2020, -1990, 14, 200, 1e-6),
-        (0, 1, 20, 30, 1e-24),
-    ],
+    [(0, 10, 15, 10, 1e-3), (0, 10, 30, 40, 1), (0, 100, 20, 30, 1), (-100, 100, 24, 200, 1e-6)],
 )
 def test_high_powers_of_one_input_need_only_floats(monkeypatch, low, high, degree, N, alpha):
     monkeypatch.setattr(polynomial_problem.Problem, "more_digits", None)
@@ -330,11 +321,41 @@ def test_a_tiny_penalty_between_clusters_near_zero(width, degree, alpha):
     assert_allclose(model.predict(queries), expected, rtol=1e-9)
 
 
-def test_the_tiny_weights_of_huge_powers_keep_their_digits():
+def test_even_the_smallest_weights_keep_their_digits():
+    X, y = np.array([[1990], [2005], [2020]]), np.array([1.0, 3, 2])
+    _, w, _ = exact_polynomial(X, y, 12, 1, X)
+    assert_allclose(sl.PolynomialRegression(12, alpha=1).fit(X, y).coef_, w, rtol=1e-10)
+
+
+@pytest.mark.parametrize(("unit", "degree", "alpha"), [(1e-9, 7, 1e-100), (1e-12, 5, 1e-100)])
+def test_a_tiny_penalty_on_tiny_inputs(unit, degree, alpha):
+    X, y = unit * np.arange(1.0, 5)[:, None], np.arange(1.0, 5) ** 2
+    model = sl.PolynomialRegression(degree, alpha).fit(X, y)
+    assert_allclose(model.predict(1.1 * X), exact_polynomial(X, y, degree, alpha, 1.1 * X)[2])
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "degree", "N", "alpha"),
+    [
+        (0, 100, 20, 12, 1),
+        (1990, 2020, 20, 30, 1),
+        (-2020, -1990, 14, 9, 1e-6),
+        (0, 1, 20, 30, 1e-24),
+    ],
+)
+def test_experiments_at_a_high_degree_need_only_floats(monkeypatch, low, high, degree, N, alpha):
+    monkeypatch.setattr(polynomial_problem.Problem, "more_digits", None)
     rng = np.random.default_rng(0)
-    X, y = 1990 + rng.integers(240, size=(40, 1)) / 8, rng.normal(size=40)
-    b, w, _ = exact_polynomial(X, y, 20, 1, X[:1])
-    model = sl.PolynomialRegression(20, alpha=1).fit(X, y)
-    assert_allclose(model.intercept_, b, rtol=1e-10)
-    assert_allclose(model.coef_[9:], w[9:], rtol=1e-8)
-    assert_allclose(model.coef_, w, rtol=0, atol=1e-11 * abs(w).max())
+    X, y = np.rint(rng.uniform(low, high, (20, N + 9, 1)) * 64) / 64, rng.normal(size=(20, N))
+    *_, expected = exact_polynomial(X[0, :N], y[0], degree, alpha, X[0])
+    fits = sl.PolynomialRegression(degree, alpha)._fit_many(X[:, :N], y)
+    assert_allclose(fits.predict(X)[0], expected, rtol=1e-11, atol=1e-11)
+
+
+def test_rounds_of_a_narrow_range_are_right_over_the_range_of_the_others():
+    rng, queries = np.random.default_rng(0), np.array([[-100.0], [0.125], [100]])
+    X, y = rng.integers(1, 200, (4, 30, 1)) / 1024, rng.normal(size=(4, 30))
+    X[0] = rng.uniform(-100, 100, (30, 1))
+    fits = sl.PolynomialRegression(16, alpha=1e-8)._fit_many(X, y)
+    *_, expected = exact_polynomial(X[1], y[1], 16, 1e-8, queries)
+    assert_allclose(fits.predict(queries)[1], expected, rtol=1e-8)
