@@ -41,8 +41,8 @@ def refresh_bytecode() -> None:
 class Cache:
     """One file to a page. Line numbers are no part of the key, so a prose edit runs nothing."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, project: Path) -> None:
+        self.folder = project / ".cache" / "book"
         self.fingerprint = fingerprint()
 
     def load(self, page: Page, path: Path) -> list[Result] | None:

@@ -55,7 +55,7 @@ def on_config(config: MkDocsConfig) -> None:
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
     global library
-    cache = Cache(Path(config.config_file_path).parent / ".cache" / "book")
+    cache = Cache(Path(config.config_file_path).parent)
     _reference_templates(config).bytecode_cache = Templates(cache)
     library = cache.fingerprint
     outcomes.clear()

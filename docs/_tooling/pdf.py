@@ -13,6 +13,8 @@ from playwright.sync_api import Browser, sync_playwright
 from pypdf import PdfReader
 
 TOOLING = Path(__file__).resolve().parent
+# The shell has the same engine, and saves a second on each page by having no window.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 APPENDICES = ["notation", "glossary", "refreshers", "data"]
 PRINTED = ["", "chapters/*/", "notebooks/*/", *(f"appendix/{name}/" for name in APPENDICES)]
 
@@ -20,7 +22,7 @@ PRINTED = ["", "chapters/*/", "notebooks/*/", *(f"appendix/{name}/" for name in 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """Start the Chromium that is on the PATH. The browser tests and benchmarks use it too."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not program:
         sys.exit("This needs Chromium. Install it, so that chromium is on your PATH.")
     with sync_playwright() as playwright:

@@ -13,8 +13,10 @@ from pytest_markdown_docs._runners import DefaultRunner, register_runner
 from pytest_markdown_docs.definitions import FenceTestDefinition
 
 from _tooling.book import read, run_page
+from _tooling.cache import Cache, refresh_bytecode
 from _tooling.errors import PageError, blame
 from _tooling.page import parse
+from _tooling.paths import ROOT
 from _tooling.render import ExecutedPage
 
 
@@ -39,12 +41,20 @@ def pytest_markdown_docs_markdown_it() -> Parser:
 
 
 @cache
+def build_cache() -> Cache:
+    refresh_bytecode()
+    return Cache(ROOT)
+
+
+@cache
 def first_error(path: Path) -> PageError | None:
-    """Run the page once, and never from the build's cache."""
-    page = read(path)
+    """Run the page once. The results never come from the build's cache, but they go into it."""
+    store, page = build_cache().store, read(path)
     try:
         with blame(path):
-            ExecutedPage(page, run_page(page, path)).markdown()
+            results = run_page(page, path)
+            store(page, path, results)
+            ExecutedPage(page, results).markdown()
     except PageError as error:
         return error
     return None

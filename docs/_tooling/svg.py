@@ -15,14 +15,14 @@ def follow_scheme(svg: str) -> str:
     root = ElementTree.fromstring(svg.replace("xlink:href", "href"))
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-        element[:] = [child for child in element if not child.tag.endswith(("style", "metadata"))]
+        element[:] = _needed(element)
         element.text = element.tail = None
-        if element.tag == "g":
-            element.attrib.pop("id", None)
         # A tenth of a point is finer than any screen, but a marker's outline needs a hundredth.
         places = 2 if "id" in element.attrib else 1
         for name, value in element.items():
             element.set(name, _rewrite(name, value, places))
+    # The page skips a figure while it is out of sight, and then needs to be told its shape.
+    root.set("style", "aspect-ratio: {2} / {3}".format(*root.attrib["viewBox"].split()))
     return ElementTree.tostring(root, encoding="unicode")
 
 
@@ -35,6 +35,19 @@ def embed(svg: str, prefix: str, glyphs: dict[str, str]) -> str:
     """Give the SVG's ids a prefix, and move its letters to `glyphs`, which a page holds once."""
     glyphs.update((glyph[1], glyph[0]) for glyph in GLYPH.finditer(svg))
     return REFERENCE.sub(rf"\g<1>{prefix}", GLYPH.sub("", svg))
+
+
+def _needed(parent: ElementTree.Element) -> list[ElementTree.Element]:
+    """Return the children, with the contents in place of each group that only has a name."""
+    children = []
+    for child in parent:
+        if child.tag.endswith("}g"):
+            child.attrib.pop("id", None)
+        if child.tag.endswith("}g") and not child.attrib:
+            children += _needed(child)
+        elif not child.tag.endswith(("style", "metadata")):
+            children.append(child)
+    return children
 
 
 def _rewrite(name: str, value: str, places: int) -> str:

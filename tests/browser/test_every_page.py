@@ -18,9 +18,19 @@ RULES = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
 }
-# A picture is one image with a label. Its thousands of shapes would only slow axe down.
+# A picture is one image with a label. Its thousands of shapes would only slow axe down, and so
+# would a block's many tokens of one class, which share their colour and their background.
 PREPARE = """async () => {
     document.querySelectorAll("[role=img] svg, .glyphs").forEach(svg => svg.replaceChildren());
+    for (const code of document.querySelectorAll("pre > code")) {
+        const classes = new Set();
+        for (const token of code.querySelectorAll("span[class]")) {
+            if (!token.childElementCount && classes.has(token.className)) {
+                token.replaceWith(token.textContent);
+            } else if (token.textContent.trim()) classes.add(token.className);
+        }
+        code.normalize();
+    }
     await document.fonts.ready;
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 }"""

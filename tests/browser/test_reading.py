@@ -74,3 +74,14 @@ def test_search_finds_the_chapter_first(visit, query, chapter):
     page.get_by_role("textbox", name="Search").press_sequentially(query, delay=50)
     first = page.locator(".md-search-result__link").first
     expect(first).to_have_attribute("href", re.compile(chapter), timeout=20_000)
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_figures_out_of_sight_keep_their_room(visit, width):
+    page, height = visit("chapters/07-linear-regression/", width), "document.body.scrollHeight"
+    page.wait_for_load_state("networkidle")
+    last = page.locator("figure.drawn svg:visible").last
+    assert last.evaluate("svg => getComputedStyle(svg).contentVisibility") == "auto"
+    skipped = page.evaluate(height)
+    page.add_style_tag(content=".drawn svg { content-visibility: visible !important }")
+    assert page.evaluate(height) == pytest.approx(skipped, abs=1)

@@ -169,3 +169,13 @@ def test_a_killed_build_and_two_builds_at_once_leave_right_pages(project, answer
     assert "Ran " not in project.build()
     for site in ["one", "two", "site"]:
         assert "It is 8." in (project.folder / site / "slow/index.html").read_text("utf-8")
+
+
+def test_pytest_leaves_results_for_the_build_and_takes_none_from_it(project, tmp_path_factory):
+    runs = tmp_path_factory.mktemp("count") / "runs"
+    project.write("index.md", python(f"with open({str(runs)!r}, 'a') as f:\n    f.write('x')"))
+    assert project.run("pytest", "docs").returncode == 0
+    project.build()
+    assert runs.read_text() == "x"
+    assert project.run("pytest", "docs").returncode == 0
+    assert runs.read_text() == "xx"
