@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,19 +14,10 @@ from sl_core.checks import Rows, Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.perceptron import LinearClassifier
 from sl_core.progress import Progress
+from sl_core.solvers.assorted import Fit
 
 # Takes some rounds and tables of queries. For each table, returns a row to a round.
 type Predict = Callable[[slice, list[Any], Progress], list[NDArray[Any]]]
-
-
-class Fits(Protocol):
-    """The hypotheses that a model's `_fit_many` finds, one to a round."""
-
-    def take(self, rounds: slice) -> Fits:
-        """Return those of some rounds."""
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
 
 
 class Learner:
@@ -111,7 +102,7 @@ class Learner:
         """Return the size of the table that the model works on, given N × d inputs."""
         return self.model._cells(N, d) if self.ours and hasattr(self.model, "_cells") else N * d
 
-    def _batch(self, X: Any, y: Any, rng: np.random.Generator) -> Fits | None:
+    def _batch(self, X: Any, y: Any, rng: np.random.Generator) -> Fit | None:
         if not (self.ours and hasattr(self.model, "_fit_many")):
             return None
         if isinstance(self.model, LinearClassifier):  # which needs a seed for each round

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sl_core.checks import Floats, Rows
 
 
 class Fit(Protocol):
-    """Fitted polynomials, one to a round, in whatever form."""
+    """The hypotheses that a model's `_fit_many` finds, one to a round."""
 
-    def predict(self, X: Floats) -> Floats:
+    def predict(self, X: Floats) -> NDArray[Any]:
         """Take X of shape (M, d) or (rounds, M, d), and return shape (rounds, M)."""
 
     def take(self, rounds: Any) -> Fit:

@@ -3,10 +3,7 @@
 Every array has a first axis of rounds, one to a data set.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from sl_core.checks import Floats
 
@@ -22,11 +19,6 @@ def rounding(lengths: Floats, centre: Floats, N: int) -> Floats:
     """
     stored = np.minimum(EPSILON * N**0.5 * np.abs(centre), 1e-6 * lengths)
     return EPSILON * (8 + min(N, 32 * N**0.5)) * lengths + stored
-
-
-def jiggled(S: NDArray[Any]) -> NDArray[Any]:
-    """Return the tables as other rounding might have left them, the same way in every round."""
-    return S * (1 + 16 * EPSILON * np.random.default_rng(0).uniform(-1, 1, S.shape[1:]))
 
 
 def gram_schmidt(

@@ -14,20 +14,16 @@ from typing import Any
 import numpy as np
 
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.gram_schmidt import jiggled
 from sl_core.solvers.lagrange import Complex, Lagrange
+from sl_core.solvers.polynomial_doubt import solve_twice
 
 
 @np.errstate(all="ignore")
 def lagrange_ridge(x: Floats, y: Floats, p: int, alpha: float) -> tuple[Lagrange, Lagrange, Any]:
     """Return the fits, the same with other rounding, and the rounds that stayed in range."""
     S, sizes, order, step = _basis(x, p, alpha)
-    wanted, inverse = np.pad(y - y[:, :1], [(0, 0), (0, p)]), np.linalg.inv(S.conj() @ S.mT)
-
-    def improve(v: Complex, S: Complex) -> Complex:
-        """Solve the normal equations for the residuals."""
-        residuals = wanted - np.matvec(S.mT, v)
-        return v + np.matvec(inverse, np.vecdot(S, residuals[:, None]))
+    inverse = np.linalg.inv(S.conj() @ S.mT)
+    v, other = solve_twice(S, y, lambda gradient: np.matvec(inverse, gradient), steps=2)
 
     def polynomials(v: Complex) -> Lagrange:
         c = v / sizes
@@ -35,10 +31,9 @@ def lagrange_ridge(x: Floats, y: Floats, p: int, alpha: float) -> tuple[Lagrange
         d[:, 0] += y[:, 0]
         return Lagrange(step.nodes, np.take_along_axis(c, order, axis=1), d)
 
-    v = improve(improve(np.zeros_like(sizes), S), S)
     digits = np.abs(np.log10(np.abs(sizes))).max(axis=1) + np.abs(np.log10(np.ptp(y, axis=1)))
     in_range = (digits < 250) & np.isfinite(v).all(axis=1)
-    return polynomials(v), polynomials(improve(v, jiggled(S))), in_range
+    return polynomials(v), polynomials(other), in_range
 
 
 def _basis(x: Floats, p: int, alpha: float) -> tuple[Complex, Complex, Rows, Lagrange]:

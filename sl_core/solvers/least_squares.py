@@ -4,6 +4,8 @@ X has shape (rounds, N, d) and y has shape (rounds, N). A single fit is a stack 
 `orthogonal.py` holds the method. The other solvers that this file imports are fast paths.
 """
 
+from typing import Any
+
 import numpy as np
 
 from sl_core.blocks import choose_origin
@@ -28,19 +30,16 @@ def least_squares(X: Floats, y: Floats, alpha: float, intercept: bool = True) ->
 
 
 @np.errstate(all="ignore")
-def quick_fit(X: Floats, y: Floats, alpha: float) -> tuple[Planes, Floats]:
-    """Use only the normal equations. Also return the λ of `cholesky.py`, or 0 where they fail.
-
-    Where they succeed by raising dependences, λ is tiny.
-    """
+def quick_fit(X: Floats, y: Floats, alpha: float) -> tuple[Planes, Floats, Any]:
+    """Use only the normal equations. Also return the λ of `cholesky.py`, and where they succeed."""
     if fits := small_fits(X, y, [alpha]):
-        return fits.plane(0), np.array([fits.smallest])
+        return fits.plane(0), np.array([fits.smallest]), np.array([True])
     problem = LeastSquares(X, y)
     equations = problem.equations
     w, trusted = equations.solve(alpha)
     w[~trusted], mean = 0, np.where(trusted[:, None], equations.mean[:, 0], 0)
-    smallest = np.where(trusted, np.fmax(equations.smallest, 1e-300), 0)
-    return problem.planes(w, mean, equations.rank()), smallest
+    smallest = np.where(trusted, np.fmax(equations.smallest, 0), 0)
+    return problem.planes(w, mean, equations.rank()), smallest, trusted
 
 
 class LeastSquares:

@@ -7,9 +7,10 @@ import numpy as np
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.assorted import Fit, patched
 from sl_core.solvers.cholesky import LEAST, invert, refinements
-from sl_core.solvers.gram_schmidt import EPSILON, jiggled
+from sl_core.solvers.gram_schmidt import EPSILON
 from sl_core.solvers.least_squares import least_squares
 from sl_core.solvers.newton import Newton, newton_basis, plain_weights
+from sl_core.solvers.polynomial_doubt import solve_twice
 from sl_core.solvers.polynomials import frame
 
 HIGH = 13  # from this degree on, the powers of even a moved x may lose half their digits
@@ -90,19 +91,10 @@ def newton_ridge(x: Floats, y: Floats, degree: int, alpha: float) -> tuple[Newto
     The penalty acts as more examples, which ask for √α times each plain weight to be 0.
     """
     nodes, scales, S = newton_basis(x, degree, alpha)
-    wanted = np.hstack([y - y[:, :1], np.zeros_like(nodes)])
     W, smallest = invert(S @ S.mT, 0, np.vecdot(S, S))
-
-    def improve(v: Floats, S: Floats) -> Floats:
-        """Solve the normal equations for the residuals."""
-        residuals = wanted - np.vecmat(v, S)
-        gradient = np.matvec(S, residuals)
-        return v + np.vecmat(np.matvec(W, gradient), W)
-
-    spread, v = np.ptp(y, axis=1), np.zeros(S.shape[:2])
-    converged = (smallest >= LEAST) & (np.abs(np.frexp(spread)[1]) < 400)  # or v may underflow
-    for _ in range(2 + refinements(smallest[converged])):
-        v = improve(v, S)
-    both = np.array([v, improve(v, jiggled(S))])
+    exponents = np.frexp(np.ptp(y, axis=1))[1]
+    converged = (smallest >= LEAST) & (np.abs(exponents) < 400)  # or the weights may underflow
+    steps = 2 + refinements(smallest[converged])
+    both = np.array(solve_twice(S, y, lambda g: np.vecmat(np.matvec(W, g), W), steps))
     both[..., 0] += y[:, 0]
     return Newton(nodes, scales, both[0]), Newton(nodes, scales, both[1]), converged

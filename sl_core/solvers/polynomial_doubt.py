@@ -1,9 +1,37 @@
 """Judging how many digits a polynomial has kept, by a second fit with other rounding."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from sl_core.checks import Floats
 from sl_core.solvers.assorted import Fit, coefficients
+from sl_core.solvers.gram_schmidt import EPSILON
+
+type Numbers = NDArray[Any]  # real or complex
+
+
+def solve_twice(
+    S: Numbers, y: Floats, inverse: Callable[[Numbers], Numbers], steps: int
+) -> tuple[Numbers, Numbers]:
+    """Return the weights of S's rows that best make y − y₀ and then zeros, and a second opinion.
+
+    Each step solves the normal equations for the residuals. The second opinion takes one more, with
+    S as other rounding might have left it.
+    """
+    wanted, v = np.zeros((len(S), S.shape[2])), np.zeros_like(S[..., 0])
+    wanted[:, : y.shape[1]] = y - y[:, :1]
+
+    def improve(v: Numbers, S: Numbers) -> Numbers:
+        residuals = wanted - np.matvec(S.mT, v)
+        return v + inverse(np.vecdot(S, residuals[:, None]))
+
+    for _ in range(steps):
+        v = improve(v, S)
+    noise = 16 * EPSILON * np.random.default_rng(0).uniform(-1, 1, S.shape[1:])
+    return v, improve(v, S * (1 + noise))
 
 
 @np.errstate(all="ignore")

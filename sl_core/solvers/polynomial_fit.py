@@ -72,7 +72,7 @@ def _fit_one_input(
     """Use the moved powers where they are plainly independent, and Newton's basis elsewhere."""
     if degree >= HIGH:
         return newton_fit(X[..., 0], y, degree)
-    plane, smallest = quick_fit(features((X - centre) / unit, degree), y, 0)
+    plane, smallest, _ = quick_fit(features((X - centre) / unit, degree), y, 0)
     fit, rank = Polynomial(degree, centre, unit, plane), plane.rank.copy()
     (rest,) = np.nonzero(smallest < LEAST)
     if not len(rest):

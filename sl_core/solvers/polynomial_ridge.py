@@ -45,8 +45,8 @@ def _solve(problem: Problem) -> Fit:
     if may_overflow or not (problem.far or (problem.huge and too_alike)):
         return problem.settle(_plain(problem), 1.0 * problem.far_rounds(), _solve)
     if not problem.far:
-        fit, smallest = _quick(problem)
-        if smallest.all():
+        fit, _, trusted = _quick(problem)
+        if trusted.all():
             return fit
     return _by_two_plain_fits(problem) if problem.count > MAX_MOVED else _by_moving(problem)
 
@@ -59,7 +59,7 @@ def _of_one_input(problem: Problem) -> Fit:
         return _by_lagrange(problem)
     if problem.huge and problem.degree >= HIGH:
         return _by_newton(problem)
-    fit, smallest = _quick(problem)
+    fit, smallest, _ = _quick(problem)
     doubt = np.where(smallest < USABLE, 1.0, 0)
     # A dependence may be only up to rounding, and then a second fit would make the same mistake.
     full_rank = fit.plane.rank == min(problem.degree, problem.X.shape[1] - 1)
@@ -129,10 +129,10 @@ def _plain(problem: Problem, unit: float = 1) -> Polynomial:
     return of_plain_powers(problem.X, problem.degree, plane, unit)
 
 
-def _quick(problem: Problem, unit: float = 1) -> tuple[Polynomial, Floats]:
+def _quick(problem: Problem, unit: float = 1) -> tuple[Polynomial, Floats, Any]:
     """Do as `_plain` does, by `quick_fit`."""
-    plane, smallest = quick_fit(_powers(problem, unit), problem.y, problem.alpha)
-    return of_plain_powers(problem.X, problem.degree, plane, unit), smallest
+    plane, smallest, trusted = quick_fit(_powers(problem, unit), problem.y, problem.alpha)
+    return of_plain_powers(problem.X, problem.degree, plane, unit), smallest, trusted
 
 
 def _powers(problem: Problem, unit: float) -> Floats:
