@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
 CHAPTERS = sorted((ROOT / "docs/chapters").glob("*.md"))
 NOTEBOOKS = sorted((ROOT / "docs/notebooks").glob("*.md"))
+QUICK = ["06-perceptron", "sine"]  # the pages that stand for the rest in a slow test
 PYODIDE_COPY = Path.home() / ".cache/sl-book/pyodide"  # if it is there, it stands in for the CDN
 CONFIG = """\
 INHERIT: real.yml
@@ -58,9 +59,8 @@ class Project:
 
 def sampled(paths):
     """Mark all but two pages as thorough, for a test that runs the book over again."""
-    quick = ["06-perceptron", "sine"]
     return [
-        pytest.param(path, marks=[] if Path(path).stem in quick else pytest.mark.thorough)
+        pytest.param(path, marks=[] if Path(path).stem in QUICK else pytest.mark.thorough)
         for path in paths
     ]
 

@@ -32,6 +32,15 @@ def hosting(site: Path) -> Iterator[str]:
             server.shutdown()
 
 
+def finish_loading(page) -> None:
+    """Wait for the search index, and for a pause. In the headless shell, "networkidle" can hang."""
+    loaded = "performance.getEntriesByType('resource')"
+    page.wait_for_function(f"{loaded}.some(entry => entry.name.endsWith('search_index.json'))")
+    count = None
+    while count != (count := page.evaluate(f"document.fonts.ready.then(() => {loaded}.length)")):
+        page.wait_for_timeout(500)
+
+
 @contextmanager
 def mkdocs_serve(folder: Path) -> Iterator[Callable[..., str]]:
     """Run `mkdocs serve`, and give a function that returns a page once it holds some text."""

@@ -17,7 +17,7 @@ from building import build, edit_prose
 from labs import redraw_times
 from measure import duration, heading, ratio, row, wanted
 from project import ROOT
-from servers import hosting, mkdocs_serve
+from servers import finish_loading, hosting, mkdocs_serve
 
 from _tooling.pdf import chromium
 
@@ -51,8 +51,8 @@ def first_view(browser, address):
     with browser.new_context() as context:
         page, responses = context.new_page(), []
         page.on("response", lambda response: responses.append(response))
-        with page.expect_response("**/search_index.json"):  # the network may fall idle before it
-            page.goto(address, wait_until="networkidle")
+        page.goto(address)
+        finish_loading(page)
         page.wait_for_timeout(2000)  # for what the scripts fetch once they have run
         fetched = {r.url: r for r in responses if r.ok and r.url.startswith("http")}
         return sum(len(gzip.compress(response.body())) for response in fetched.values())

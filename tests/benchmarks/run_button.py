@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from measure import duration, heading, row
 from playwright.sync_api import Browser
 from project import PYODIDE_COPY, Project, python
-from servers import hosting
+from servers import finish_loading, hosting
 
 from _tooling.pdf import chromium
 
@@ -38,7 +38,8 @@ def two_runs(browser: Browser, address: str) -> list[float]:
     """Return the seconds that a new reader waits for the first run, and for the second."""
     with browser.new_context() as context:
         page = context.new_page()
-        page.goto(address, wait_until="networkidle")
+        page.goto(address)
+        finish_loading(page)
         runs = [page.locator(".run-bar").evaluate(MEASURE) for _ in range(2)]
     assert [verdict for _, verdict in runs] == ["Done.", "Done."], runs
     return [seconds for seconds, _ in runs]

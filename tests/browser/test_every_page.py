@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from project import PAGES, url_of
+from project import PAGES, QUICK, url_of
 
 from _tooling.book import read
 
@@ -34,20 +34,27 @@ PREPARE = """async () => {
     await document.fonts.ready;
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 }"""
+WIDTHS = {"light": 1280, "dark": 375}
+VIEWS = [
+    pytest.param(
+        (path, scheme),
+        id=f"{scheme}-{path.stem}",
+        marks=[] if scheme == "dark" or path.stem in QUICK else pytest.mark.thorough,
+    )
+    for path in PAGES
+    for scheme in WIDTHS
+]
 
 
-@pytest.fixture(scope="module", params=PAGES, ids=lambda path: path.stem)
-def path(request):
-    return request.param
-
-
-@pytest.fixture(scope="module", params=[("light", 1280), ("dark", 375)], ids=lambda view: view[0])
-def seen(request, visiting, address, path):
-    scheme, width = request.param
+@pytest.fixture(scope="module", params=VIEWS)
+def seen(request, visiting, address):
+    path, scheme = request.param
+    width = WIDTHS[scheme]
     with visiting(address) as visit:
         page = visit(url_of(path), width, color_scheme=scheme, reduced_motion="reduce")
         page.evaluate("document.querySelectorAll('details').forEach(box => box.open = true)")
         found = SimpleNamespace(
+            source=read(path),
             overflow=page.evaluate("document.documentElement.scrollWidth") - width,
             tick_sizes=page.evaluate(TICK_SIZES),
             run_bars=page.locator(".block:not(.doc-contents *) .run-bar").count(),
@@ -61,13 +68,13 @@ def test_the_page_fits_the_screen(seen):
     assert seen.overflow <= 0
 
 
-def test_its_figures_are_legible(seen, path):
-    assert len(seen.tick_sizes) == len(read(path).figure_lines)
+def test_its_figures_are_legible(seen):
+    assert len(seen.tick_sizes) == len(seen.source.figure_lines)
     assert all(size >= 9.5 for size in seen.tick_sizes)
 
 
-def test_every_block_has_its_buttons(seen, path):
-    assert seen.run_bars == len(read(path).blocks)
+def test_every_block_has_its_buttons(seen):
+    assert seen.run_bars == len(seen.source.blocks)
 
 
 def test_axe_finds_nothing_at_wcag_2_2_aa(seen):

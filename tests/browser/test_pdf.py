@@ -12,7 +12,7 @@ from _tooling.book import read
 from _tooling.exercises import exercises
 from _tooling.pdf import print_book
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.thorough]
 
 
 @pytest.fixture(scope="module")

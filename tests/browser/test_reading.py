@@ -6,12 +6,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 from project import CHAPTERS, ROOT, url_of
+from servers import finish_loading
 
 from _tooling.book import read
 
 pytestmark = pytest.mark.browser
-
-INDEX_LOADED = "performance.getEntries().some(entry => entry.name.endsWith('search_index.json'))"
 
 
 @pytest.mark.parametrize(("scheme", "ink"), [("light", "28, 30, 33"), ("dark", "226, 229, 234")])
@@ -49,9 +48,7 @@ def test_formulas_use_the_bundled_font(visit):
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_first_view_is_under_400_kb_gzipped(visit, address, site, path):
     page = visit(url_of(path))
-    page.wait_for_load_state("networkidle")
-    page.wait_for_function(INDEX_LOADED)  # on a busy machine, the network falls idle before it
-    page.evaluate("document.fonts.ready.then(() => {})")
+    finish_loading(page)
     loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     names = {url.removeprefix(address).partition("?")[0] for url in loaded}
     assert "search/search_index.json" in names
@@ -79,7 +76,7 @@ def test_search_finds_the_chapter_first(visit, query, chapter):
 @pytest.mark.parametrize("width", [1280, 375])
 def test_figures_out_of_sight_keep_their_room(visit, width):
     page, height = visit("chapters/07-linear-regression/", width), "document.body.scrollHeight"
-    page.wait_for_load_state("networkidle")
+    finish_loading(page)
     last = page.locator("figure.drawn svg:visible").last
     assert last.evaluate("svg => getComputedStyle(svg).contentVisibility") == "auto"
     skipped = page.evaluate(height)

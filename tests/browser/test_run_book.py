@@ -66,6 +66,7 @@ compare(sl.Pocket, (X, y), 8, 30, max_updates=20)
 compare(sl.LinearRegression, (np.column_stack([y, ~y, X[:, 1]]), X[:, 2]), 30, 12)
 years = np.column_stack([np.arange(3000) % 30 + 1990, y, ~y])
 compare(sl.PolynomialRegression, (years, X[:, 2]), 30, 3, degree=4, alpha=1)
+compare(sl.PolynomialRegression, (years[:, :1], X[:, 2]), 200, 4, degree=14, alpha=1)
 """
 CHAINS["batched experiments"] = [[{"code": BATCHES, "figures": 0}]]
 
