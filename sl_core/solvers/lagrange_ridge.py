@@ -31,8 +31,8 @@ def lagrange_ridge(x: Floats, y: Floats, p: int, alpha: float) -> tuple[Lagrange
         d[:, 0] += y[:, 0]
         return Lagrange(step.nodes, np.take_along_axis(c, order, axis=1), d)
 
-    digits = np.abs(np.log10(np.abs(sizes))).max(axis=1) + np.abs(np.log10(np.ptp(y, axis=1)))
-    in_range = (digits < 250) & np.isfinite(v).all(axis=1)
+    bits = np.abs(np.log2(np.abs(sizes))).max(axis=1) + np.abs(np.frexp(np.ptp(y, axis=1))[1])
+    in_range = (bits < 850) & np.isfinite(v).all(axis=1)
     return polynomials(v), polynomials(other), in_range
 
 

@@ -5,6 +5,7 @@ high. The methods here go from the quickest to the surest. Each passes on the ro
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -94,7 +95,8 @@ def _twice(problem: Problem, basis: Basis) -> tuple[Fit, Floats]:
     fit, other, done = basis(problem.X[..., 0], problem.y, problem.degree, problem.alpha)
     doubt, (some,) = np.ones(len(done)), done.nonzero()
     if len(some) >= min(len(done), 2):  # one round of several would pass for a single fit
-        doubt[some] = problem.of(some).doubt(fit.take(some), other.take(some))
+        with suppress(ValueError):  # a value that overflows in this basis may not in another
+            doubt[some] = problem.of(some).doubt(fit.take(some), other.take(some))
     return fit, doubt
 
 

@@ -146,8 +146,9 @@ def high_degree(degree, alpha, n, low, high):
     inputs = sl.Uniform(1, low, high)
     oracle = sl.Oracle(lambda X: sine((X - low) / (high - low) * 2 - 1), NOISE, inputs)
     theirs = linear_model.Ridge(alpha) if alpha else linear_model.LinearRegression()
+    name = {0: "Polynomial", 1: "Ridge"}.get(alpha, f"Ridge with α = {alpha}")
     return Pair(
-        f"{'Ridge' if alpha else 'Polynomial'} of degree {degree}, {n} points in [{low}, {high}]",
+        f"{name} of degree {degree}, {n} points in [{low}, {high}]",
         partial(sl.learning_curve, sl.PolynomialRegression(degree, alpha), oracle, [n], FEW, 0),
         partial(looped_fits, make_pipeline(PolynomialFeatures(degree), theirs), oracle, n),
         target=100,
@@ -202,7 +203,7 @@ def report():
     title = f"Experiments of {ROUNDS:,} rounds (target 100×)"
     compare(title, [*simulations(), perceptrons()], "Drawing alone")
     jobs = [(15, 0, 30, 0, 10), (30, 0, 30, 0, 10), (15, 1, 30, 0, 10), (20, 1, 30, 0, 100)]
-    jobs += [(20, 1, 10, 0, 100), (20, 1, 30, 1990, 2020)]
+    jobs += [(20, 1, 10, 0, 100), (20, 1, 30, 1990, 2020), (20, 1e-12, 30, 0, 1)]
     title = f"Learning curves of {FEW} rounds at a high degree (target 100×)"
     compare(title, [high_degree(*job) for job in jobs])
     compare("Cross-validation (target 5×)", validations())

@@ -359,3 +359,11 @@ def test_rounds_of_a_narrow_range_are_right_over_the_range_of_the_others():
     fits = sl.PolynomialRegression(16, alpha=1e-8)._fit_many(X, y)
     *_, expected = exact_polynomial(X[1], y[1], 16, 1e-8, queries)
     assert_allclose(fits.predict(queries)[1], expected, rtol=1e-8)
+
+
+def test_rounds_that_would_overflow_only_in_each_others_range():
+    rng, model = np.random.default_rng(0), sl.PolynomialRegression(60, alpha=1)
+    X = 89_000 * rng.uniform(0.99, 1, (2, 65, 1)) * np.array([1, -1])[:, None, None]
+    y = rng.normal(size=(2, 65))
+    expected = model.fit(X[0], y[0]).predict(X[0])
+    assert_allclose(model._fit_many(X, y).predict(X)[0], expected, atol=1e-9)
