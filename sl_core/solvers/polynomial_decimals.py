@@ -69,9 +69,8 @@ def _checked_fit(
 
 def _digits(X: Floats, degree: int, alpha: float) -> int:
     """The condition number is up to about N × x²ᵖ / α, and Zᵀa loses half as many digits again."""
-    lost = 1.5 * (
-        2 * degree * np.log10(np.abs(X).max(initial=1)) + np.log10(len(X)) - np.log10(alpha)
-    )
+    largest = np.abs(X).max(initial=1)  # small inputs save no digits, since the constant is 1
+    lost = 1.5 * (2 * degree * np.log10(largest) + np.log10(len(X)) - np.log10(alpha))
     return 25 + int(max(lost, 0))
 
 

@@ -54,11 +54,14 @@ def _best_fit(
     """Return a polynomial of least error for each data set, whatever its norm, and the ranks."""
     _, N, d = X.shape
     count = count_monomials(d, degree)
-    common = _common_frame(centre, unit, degree) if count <= N else None
-    if newton_applies(X, degree) and unit.max() < 1e300:
-        return _fit_one_input(X, y, degree, *(common or (centre, unit)))
+    one_input = newton_applies(X, degree) and unit.max() < 1e300
+    if one_input and degree >= HIGH:
+        return newton_fit(X[..., 0], y, degree)
     if count <= N and degree > 20:  # until then, the powers serve several inputs as well
         return chebyshev_fit(X, y, degree, centre, unit)
+    common = _common_frame(centre, unit, degree) if count <= N else None
+    if one_input:
+        return _fit_one_input(X, y, degree, *(common or (centre, unit)))
     if common:
         fit, rank = _moved_fit(X, y, degree, *common)
         if (rank == count - 1).all():
@@ -70,8 +73,6 @@ def _fit_one_input(
     X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats
 ) -> tuple[Fit, Floats]:
     """Use the moved powers where they are plainly independent, and Newton's basis elsewhere."""
-    if degree >= HIGH:
-        return newton_fit(X[..., 0], y, degree)
     plane, smallest, _ = quick_fit(features((X - centre) / unit, degree), y, 0)
     fit, rank = Polynomial(degree, centre, unit, plane), plane.rank.copy()
     (rest,) = np.nonzero(smallest < LEAST)

@@ -55,6 +55,8 @@ def _solve(problem: Problem) -> Fit:
 def _of_one_input(problem: Problem) -> Fit:
     """Keep a fit to powers only if the rounding in them cannot matter, even between examples."""
     if problem.far:
+        if len(problem.X) == 1:
+            return _by_moving(problem)
         if problem.degree < HIGH and independent(problem, USABLE):
             return moved_ridge(problem, problem.centre)
         return _by_lagrange(problem)

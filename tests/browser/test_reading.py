@@ -79,6 +79,8 @@ def test_figures_out_of_sight_keep_their_room(visit, width):
     finish_loading(page)
     last = page.locator("figure.drawn svg:visible").last
     assert last.evaluate("svg => getComputedStyle(svg).contentVisibility") == "auto"
+    box, (*_, wide, high) = last.bounding_box(), map(float, last.get_attribute("viewBox").split())
+    assert box["width"] / box["height"] == pytest.approx(wide / high, rel=0.01)
     skipped = page.evaluate(height)
     page.add_style_tag(content=".drawn svg { content-visibility: visible !important }")
     assert page.evaluate(height) == pytest.approx(skipped, abs=1)
