@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sl_core.averages import Average, warn_dominated
-from sl_core.blocks import blocks
-from sl_core.checks import Floats, Labels, Rows, Seed, as_count
-from sl_core.cores import ahead
+from sl_core.checks import Floats, Seed, as_count
 from sl_core.fitting import Learner, draw_seed
 from sl_core.inputs import GaussRule, RandomRule, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.progress import Progress
-from sl_core.rounds import INPUTS, MODELS, TESTS, fitted_rounds, stream
+from sl_core.resampling import Resampled
+from sl_core.rounds import TESTS, fitted_rounds, stream
 from sl_core.validation import as_data_set
 
 KEPT = 10_000  # rounds whose errors are kept for the quantiles
@@ -99,8 +98,9 @@ def learning_curve(
     for regression on one uniform input, and otherwise over 1,000 random inputs, which widens the
     quantile bands a little. The standard errors cover the data sets and the test inputs.
 
-    With fixed data, each round fits $N$ random rows and tests on the rest. The standard errors
-    then cover the choice of rows only, and do not say how another data set would differ.
+    With fixed data, each round fits $N$ random rows, in random order, and tests on the rest. The
+    standard errors then cover the choice of rows only, and do not say how another data set would
+    differ.
 
     Args:
         model: Any model with `fit` and `predict`. It is copied, and never changed.
@@ -125,11 +125,11 @@ def learning_curve(
     ns = [as_count(n, "Each of sizes") for n in np.ravel(np.asarray(sizes, dtype=object))]
     if not ns:
         raise ValueError("sizes is empty. Pass the numbers of examples, such as [10, 20, 40].")
-    source: _Simulated | _Resampled
+    source: _Simulated | Resampled
     if isinstance(oracle, Oracle):
         source = _Simulated(learner, oracle)
     elif isinstance(oracle, tuple | list) and len(oracle) == 2:
-        source = _Resampled(learner, *as_data_set(learner, *oracle), max(ns))
+        source = Resampled(learner, *as_data_set(learner, *oracle), max(ns))
     else:
         raise TypeError("oracle must be an sl.Oracle(target), or a data set as a pair (X, y).")
 
@@ -180,34 +180,3 @@ class _Simulated:
             self.size = np.abs(truth).max()
             yield oracle._loss(fitted, y).mean(axis=1), losses @ rule.weights, error
             rule = choose(oracle.inputs, tests)
-
-
-class _Resampled:
-    """Rounds whose data are rows of one fixed data set."""
-
-    def __init__(self, learner: Learner, X: Any, y: Labels, largest: int) -> None:
-        if largest >= len(y):
-            raise ValueError(
-                f"sizes holds {largest}, but X has {len(y)} rows and some must be left to test "
-                f"on. Use sizes below {len(y)}."
-            )
-        self.learner, self.X, self.y, self.labels = learner, X, y, learner.classifies
-        self.noise, self.size = 0.0, 0.0 if self.labels else np.abs(y).max()
-
-    def errors(
-        self, n: int, rounds: int, seed: int, progress: Progress
-    ) -> Iterator[tuple[Floats, Floats, float]]:
-        """Yield chunks of E_in and of E_out. No test inputs are drawn, so they add no error."""
-        X, y, N = self.X, self.y, len(self.y)
-        shuffles, models = stream(seed, INPUTS), stream(seed, MODELS)
-
-        def draw(chunk: slice) -> Rows:
-            return shuffles.random((chunk.stop - chunk.start, N)).argpartition(n - 1)[:, :n]
-
-        size, predict = self.learner.fit_samples(X, y, n, rounds, models)
-        for train in ahead(draw, blocks(rounds, size)):
-            guesses = predict(train, progress)
-            losses = guesses != y if self.labels else (guesses - y) ** 2
-            e_in = np.take_along_axis(losses, train, axis=1).mean(axis=1)
-            np.put_along_axis(losses, train, 0, axis=1)
-            yield e_in, losses.sum(axis=1) / (N - n), 0.0

@@ -95,7 +95,7 @@ class Learner:
             samples = take(X, rows) if isinstance(X, np.ndarray) else [take(X, r) for r in rows]
             return self.fit_many(samples, y[rows], rng)(slice(None), [X], progress)[0]
 
-        cells = len(y) // 4 if prepared else max(n * math.prod(X.shape[1:]), len(y))
+        cells = len(y) // 8 if prepared else max(n * math.prod(X.shape[1:]), len(y))
         return CHUNK // max(cells, 1), predict
 
     def cells(self, N: int, d: int) -> int:

@@ -156,14 +156,12 @@ class RidgeCV(LinearModel):
         """Choose the penalty, then fit all the rows with it."""
         alphas = self._penalties()
         inputs, targets = as_examples(X, y, lazy=True)
-        if len(inputs) == 1:
-            raise ValueError("X has 1 sample, and leaving it out leaves none. Pass 2 rows or more.")
         best, self.loo_errors_, plane = choose_penalty(inputs[None], targets[None], alphas)
         self.alpha_ = float(alphas[best])
         return self._keep(plane, X)
 
-    def _fit_many(self, X: Floats, y: Floats) -> Planes | None:
-        """Fit a checked stack of data sets, or return None to fit each alone."""
+    def _fit_many(self, X: Floats, y: Floats) -> Planes:
+        """Fit a checked stack of data sets."""
         return choose_penalties(X, y, self._penalties())
 
     def _penalties(self) -> Floats:

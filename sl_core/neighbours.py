@@ -23,6 +23,7 @@ from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.solvers.many_searches import Searches, worth_batching
 from sl_core.solvers.neighbour_lists import neighbour_lists
 from sl_core.solvers.search import Search, nearest
+from sl_core.solvers.shared_distances import shared_distances
 from sl_core.solvers.votes import Decide, by_distance, count_votes, mean_vote, winners
 
 
@@ -79,9 +80,10 @@ class KNeighbors(Estimator):
     ) -> Callable[[Rows], Labels] | None:
         """Return the function that predicts at X from samples of n of its rows, if that pays."""
         k = as_count(self.n_neighbors, "n_neighbors")
-        if self._suits(y) and (lists := neighbour_lists(X, n, k, rounds)):
-            return partial(lists.predict, self._rule(y))
-        return None
+        if not self._suits(y):
+            return None
+        shared = neighbour_lists(X, n, k, rounds) or shared_distances(X, n, k, rounds)
+        return partial(shared.predict, self._rule(y)) if shared else None
 
     def _suits(self, y: Labels) -> bool:
         """Say whether rounds with these targets may be decided together."""

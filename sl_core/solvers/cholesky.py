@@ -41,20 +41,20 @@ def invert(gram: Floats, penalty: Floats | float, squares: Floats) -> tuple[Floa
 def _inverse_factor(A: Floats) -> Floats:
     """Return L⁻¹ for the Cholesky factor, A = LLᵀ. It is not finite in a round that has none.
 
-    Working by halves turns a large matrix into quick products, and keeps a singular round from
-    stopping the others.
+    Working by halves turns a large matrix into quick products.
     """
     n, half = A.shape[1], A.shape[1] // 2
     if n == 1:
         return 1 / np.sqrt(A)
-    if n <= (63 if len(A) == 1 else 32):  # from there on, halves are quicker
+    if n <= 20 and len(A) > 40:
+        return _by_columns(A)
+    if n <= (63 if len(A) == 1 else 20):  # from there on, halves are quicker
         bordered = _border(n).repeat(len(A), axis=0)
         bordered[:, :n, :n] = A
         try:  # the factor of [[A, I], [I, ∞]] has L at the top, and so the transpose of L⁻¹ below
             return np.asarray(np.linalg.cholesky(bordered), np.float64)[:, n:, :n].mT
         except np.linalg.LinAlgError:  # Pyodide gives NaN instead, which serves as well
-            if len(A) == 1:
-                return np.full_like(A, np.nan)
+            return np.full_like(A, np.nan) if len(A) == 1 else _by_columns(A)
     first, second = slice(half), slice(half, n)
     A[:, first, first] = top = _inverse_factor(A[:, first, first])
     corner = A[:, second, first] @ top.mT  # the lower left of L
@@ -62,6 +62,22 @@ def _inverse_factor(A: Floats) -> Floats:
     A[:, second, second] = bottom = _inverse_factor(A[:, second, second])
     A[:, second, first], A[:, first, second] = bottom @ corner @ -top, 0
     return A
+
+
+def _by_columns(A: Floats) -> Floats:
+    """Factor the left half of the bordered matrix a column at a time, in all the rounds at once.
+
+    With the rounds last, each step is one long loop. A singular round does not stop the others.
+    """
+    rounds, n, _ = A.shape
+    L = np.empty((2 * n, n, rounds))
+    L[:n], L[n:] = A.transpose(1, 2, 0), np.eye(n)[..., None]
+    for k in range(n):
+        rows = slice(k, n + k + 1)  # the others are 0 in this column
+        column = L[rows, k]
+        column -= np.einsum("ijr,jr->ir", L[rows, :k], L[k, :k])
+        column /= np.sqrt(column[0])
+    return L[n:].T.copy()
 
 
 @cache

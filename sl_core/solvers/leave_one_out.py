@@ -23,6 +23,8 @@ from sl_core.solvers.wide_errors import wide_errors
 @np.errstate(all="ignore")
 def choose_penalty(X: Floats, y: Floats, alphas: Floats) -> tuple[int, Floats, Planes]:
     """For a stack of one, return the index of the best α, the error of each, and the best fit."""
+    if X.shape[1] == 1:
+        raise ValueError("X has 1 sample, and leaving it out leaves none. Pass 2 rows or more.")
     fits = small_fits(X, y, alphas.tolist())
     if fits and (errors := fits.leave_one_out_errors()) is not None:
         best = int(errors.argmin())

@@ -17,17 +17,9 @@ from sl_core.solvers.tall import Tall
 from sl_core.solvers.wide import Wide
 
 
-def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes | None:
-    """Return each round's best fit, or None if one round at a time is quicker."""
-    rounds, N, d = X.shape
-    in_range = all(1e-50 < np.abs(values).max() < 1e50 for values in (X, y))
-    if not (in_range and rounds > 3 and N > 1 and N * len(alphas) < BLOCK):
-        return None
-    best = np.full(rounds, -1)
-    for some in blocks(rounds, BLOCK // (N * max(len(alphas), d * min(N, d) // 64))):
-        best[some] = _choices(X[some], y[some], alphas)
-        if np.mean(best[: some.stop] < 0) > 0.7:  # then trying the rest would only waste time
-            break
+def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes:
+    """Return each round's best fit."""
+    (rounds, _, d), best = X.shape, _sure_choices(X, y, alphas)
     planes = Planes(
         np.empty((rounds, 1, d)), np.empty(rounds), np.empty((rounds, d)), np.empty_like(best)
     )
@@ -37,6 +29,18 @@ def choose_penalties(X: Floats, y: Floats, alphas: Floats) -> Planes | None:
     for r in np.flatnonzero(best < 0):
         planes.replace([r], choose_penalty(X[[r]], y[[r]], alphas)[2])
     return planes
+
+
+def _sure_choices(X: Floats, y: Floats, alphas: Floats) -> Rows:
+    """Return the index of each round's best α, or −1 for a round that is better taken alone."""
+    (rounds, N, d), best = X.shape, np.full(len(X), -1)
+    in_range = all(1e-50 < np.abs(values).max() < 1e50 for values in (X, y))
+    if in_range and rounds > 3 and N > 1 and N * len(alphas) < BLOCK:
+        for some in blocks(rounds, BLOCK // (N * max(len(alphas), d * min(N, d) // 64))):
+            best[some] = _choices(X[some], y[some], alphas)
+            if np.mean(best[: some.stop] < 0) > 0.7:  # then trying the rest would only waste time
+                break
+    return best
 
 
 @np.errstate(all="ignore")

@@ -235,7 +235,8 @@ def test_impossible_data():
 
 @pytest.mark.parametrize("raises", [True, False])
 @pytest.mark.parametrize("d", [3, 37])
-def test_a_singular_round_leaves_the_others_alone(monkeypatch, d, raises):
+@pytest.mark.parametrize("rounds", [20, 50])
+def test_a_singular_round_leaves_the_others_alone(monkeypatch, rounds, d, raises):
     cholesky = np.linalg.cholesky
 
     def as_in_pyodide(A):
@@ -249,8 +250,8 @@ def test_a_singular_round_leaves_the_others_alone(monkeypatch, d, raises):
     if not raises:
         monkeypatch.setattr(np.linalg, "cholesky", as_in_pyodide)
     rng = np.random.default_rng(0)
-    X, y, Q = rng.normal(size=(20, 90, d)), rng.normal(size=(20, 90)), rng.normal(size=(4, d))
+    X, y, Q = (rng.normal(size=shape) for shape in [(rounds, 90, d), (rounds, 90), (4, d)])
     X[::2, :, 1] = X[::2, :, 0] - X[::2, :, 2]
-    expected = [Q @ np.linalg.lstsq(X[r], y[r])[0] for r in range(20)]
+    expected = [Q @ np.linalg.lstsq(X[r], y[r])[0] for r in range(rounds)]
     predictions = sl.LinearRegression(fit_intercept=False)._fit_many(X, y).predict(Q)
     np.testing.assert_allclose(predictions, expected, atol=1e-12)
