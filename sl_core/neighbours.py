@@ -21,6 +21,7 @@ from sl_core.checks import (
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.solvers.many_searches import Searches, worth_batching
+from sl_core.solvers.neighbour_folds import neighbours_outside, one_search_pays
 from sl_core.solvers.neighbour_lists import neighbour_lists
 from sl_core.solvers.search import Search, nearest
 from sl_core.solvers.shared_distances import shared_distances
@@ -84,6 +85,19 @@ class KNeighbors(Estimator):
             return None
         shared = neighbour_lists(X, n, k, rounds) or shared_distances(X, n, k, rounds)
         return partial(shared.predict, self._rule(y)) if shared else None
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _fold_errors(self, X: Floats, y: Labels, fold_of: Rows) -> Floats:
+        """Cross-validate on checked data in one search. If that does not pay, return NaN."""
+        k, sizes = as_count(self.n_neighbors, "n_neighbors"), np.bincount(fold_of)
+        if not (one_search_pays(len(X), len(sizes), k) and self._suits(y)):
+            return np.full(len(sizes), np.nan)
+        decide, guesses = self._rule(y), y.copy()
+        for queries, rows in neighbours_outside(X, fold_of, k):
+            guesses[queries] = decide(rows, np.arange(len(rows)), lambda panels, _: panels)
+        losses = guesses != y if isinstance(self, Classifier) else (guesses - y) ** 2
+        errors = np.bincount(fold_of, losses) / sizes
+        return np.where(errors < np.inf, errors, np.nan)
 
     def _suits(self, y: Labels) -> bool:
         """Say whether rounds with these targets may be decided together."""

@@ -4,11 +4,12 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, as_count, as_examples, as_number
+from sl_core.checks import Floats, Rows, as_count, as_examples, as_number
 from sl_core.estimator import Regressor
 from sl_core.solvers.assorted import Fit, coefficients
 from sl_core.solvers.monomials import count_monomials
 from sl_core.solvers.polynomial_fit import fit_polynomial
+from sl_core.solvers.polynomial_folds import polynomial_fold_errors
 
 
 class PolynomialRegression(Regressor):
@@ -85,6 +86,11 @@ class PolynomialRegression(Regressor):
         """The constant term $b$."""
         self._check_fitted()
         return float(coefficients(self._polynomial)[0])
+
+    def _fold_errors(self, X: Floats, y: Floats, fold_of: Rows) -> Floats:
+        """Cross-validate on checked data in one pass. A fold where that is not safe gets NaN."""
+        degree = as_count(self.degree, "degree", minimum=0)
+        return polynomial_fold_errors(X, y, fold_of, degree, as_number(self.alpha, "alpha", low=0))
 
     def _cells(self, N: int, d: int) -> int:
         """Return the size of the table that a fit makes from N × d inputs."""

@@ -33,7 +33,7 @@ def few(N: int, d: int, k: int) -> bool:
 
 def beats_tree(N: int, k: int) -> bool:
     """Say whether selecting among N rows is quicker than a tree, even in few dimensions."""
-    return 500 + 100 * k >= N
+    return 350 + 70 * k >= N
 
 
 def _in_one_go(N: int, M: int, k: int) -> bool:

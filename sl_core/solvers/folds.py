@@ -4,12 +4,12 @@ A fold gets NaN unless its error is sure enough to leave about nine digits in th
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import CHUNK, augment, choose_origin, gram_of, row_blocks
+from sl_core.blocks import CHUNK, augment, blocks, choose_origin, gram_of, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.cholesky import LEAST, SAFE, invert
 from sl_core.solvers.tall import Tall
@@ -19,12 +19,17 @@ type Table = Callable[[Rows], Floats]  # picks rows of A = [1, X, y], as A[rows]
 
 
 @np.errstate(all="ignore")
-def fold_errors(X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bool) -> Floats:
-    """Return each fold's mean squared error, or NaN."""
+def fold_errors(
+    X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bool, dependent: bool = True
+) -> Floats:
+    """Return each fold's mean squared error, or NaN.
+
+    `dependent` says that columns which are dependent up to rounding may be taken to be so.
+    """
     sizes, (N, d) = np.bincount(fold_of), X.shape
     few_rows = d >= N - sizes.max()  # in a training set
     wide = d >= N or (few_rows and alpha > 0 and len(sizes) > 3)
-    if not wide and (few_rows or len(sizes) * d * d > max(X.size, CHUNK)):
+    if few_rows and not wide:
         return np.full(len(sizes), np.nan)
     origin = choose_origin(X[None]) if intercept else np.zeros((1, 1, d))
     y = y - y.mean() if intercept else y
@@ -37,10 +42,9 @@ def fold_errors(X: Floats, y: Floats, fold_of: Rows, alpha: float, intercept: bo
     def table(rows: Rows) -> Floats:
         return augment(X[rows], y[rows], origin, intercept)
 
-    parts = _products(table, folds, intercept + d + 1)
-    tall = partial(_tall, parts, partial(_residual_products, table, fold_of))
+    tall = _TallFolds(table, folds, fold_of, intercept + d + 1).errors
     errors = tall(np.array([0.0] * intercept + [alpha] * d))
-    if alpha == 0 and np.isnan(errors).all():
+    if alpha == 0 and dependent and np.isnan(errors).all():
         penalty = _on_redundant_columns(Tall(X[None], y[None], intercept, origin))
         if penalty.any():
             errors = tall(np.append([0.0] * intercept, penalty))
@@ -66,8 +70,31 @@ def _wide(equations: Wide, folds: Rows, alpha: float) -> Floats:
     return np.where((own >= SAFE) & np.isfinite(errors), errors, np.nan)
 
 
-def _tall(parts: Floats, again: Callable[[Rows, Floats], Floats], penalty: Floats) -> Floats:
-    """Take AᵀA over each fold. Return the sums of squared residuals.
+class _TallFolds:
+    """The folds of a tall table, in groups whose products take no more room than it does."""
+
+    def __init__(self, table: Table, folds: Rows, fold_of: Rows, width: int) -> None:
+        self.table, self.fold_of = table, fold_of
+        self.groups = list(blocks(len(folds), max(len(fold_of) * width, CHUNK) // width**2))
+        self.products = lru_cache(1)(lambda group: _products(table, folds[group], width))
+        rest = folds[self.groups[0].stop :].reshape(1, -1)
+        self.total = self.products(self.groups[0]).sum(axis=0) + _products(table, rest, width)[0]
+
+    def errors(self, penalty: Floats) -> Floats:
+        """Return each fold's sum of squared residuals. Give up once a whole group has failed."""
+        errors = np.full(self.groups[-1].stop, np.nan)
+        for group in self.groups:
+            again = partial(_residual_products, self.table, self.fold_of - group.start)
+            errors[group] = _tall(self.products(group), self.total, again, penalty)
+            if np.isnan(errors[group]).all():
+                break
+        return errors
+
+
+def _tall(
+    parts: Floats, total: Floats, again: Callable[[Rows, Floats], Floats], penalty: Floats
+) -> Floats:
+    """Take AᵀA over some folds, and over all the rows. Return the sums of squared residuals.
 
     The product over a training set is that over all the rows less that over the fold. It holds the
     normal equations, and the fold's own gives the error of any weights: ‖Av‖² for v = (b, w, −1).
@@ -75,7 +102,6 @@ def _tall(parts: Floats, again: Callable[[Rows, Floats], Floats], penalty: Float
     A fold that is left with three to nine digits passes over the data `again`, with its residuals
     in the place of y. The same equations then give a correction to v, and the corrected error.
     """
-    total = parts.sum(axis=0)
     train, squares = total - parts, total.diagonal()[None].repeat(len(parts), axis=0)
     W, smallest = invert(train[:, :-1, :-1], penalty, squares[:, :-1])
     W[~(smallest >= LEAST)] = np.nan

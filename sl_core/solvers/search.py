@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
+from sl_core.solvers.line import Line
 from sl_core.solvers.shortlists import Shortlists, Tree, screen
 from sl_core.solvers.tiles import NARROW, TiledScreen
 
@@ -20,12 +21,14 @@ def nearest(X: Floats, Q: Floats, candidates: Rows, k: int) -> tuple[Floats, Row
     """The plain method: measure the distance to each candidate, sort, and keep the first k.
 
     Each query has a row of candidates, in rising order, so that a stable sort favours earlier rows.
+    A short row is filled up with −1.
     """
-    distances = np.empty(candidates.shape)
-    d = X.shape[1]
+    distances, d = np.empty(candidates.shape), X.shape[1]
+    subtract = partial(np.subtract, order="F" if d < 8 else "K")  # NumPy is slow along a short axis
     for i in blocks(len(Q), BLOCK // (candidates.shape[1] * d)):
         for j in blocks(candidates.shape[1], BLOCK // d):
-            distances[i, j] = lengths(X.take(candidates[i, j], axis=0) - Q[i, None])
+            distances[i, j] = lengths(subtract(X.take(candidates[i, j], axis=0), Q[i, None]))
+    distances[candidates < 0] = np.inf
     first = np.arange(len(Q))[:, None], distances.argsort(axis=1, kind="stable")[:, :k]
     return distances[first], candidates[first]
 
@@ -35,7 +38,7 @@ def lengths(V: Floats) -> Floats:
     with np.errstate(over="ignore", under="ignore"):
         result = np.sqrt((V * V).sum(axis=-1))
         unsafe = (result < 1e-140) | (result > 1e140)
-        if V[unsafe].any():
+        if np.count_nonzero(unsafe) and V[unsafe].any():
             _, exponents = np.frexp(np.abs(V[unsafe]).max(axis=1))
             scaled = np.ldexp(V[unsafe], -exponents[:, None])  # a power of two changes no digit
             result[unsafe] = np.ldexp(np.sqrt((scaled * scaled).sum(axis=1)), exponents)
@@ -81,13 +84,23 @@ class Search:
         self.X, self.squares, self.k = X, squares, k
         self.kept = first_copies(self.X, k) if repetitive(self.X) else None
         self.pool = self.X if self.kept is None else self.X[self.kept]
-        self.tree = Tree(self.pool) if tree_pays(self.pool) else None
+        self.line = Line(self.pool) if X.shape[1] == 1 else None
+        self.has_tree = tree_pays(self.pool)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The k-d tree, which is built only if a quicker way leaves it work."""
+        return Tree(self.pool)
 
     def neighbours(self, Q: Floats) -> Rows:
-        """Return the k nearest rows to each query, in rising order of row.
+        """Return the k nearest rows to each query, in rising order of row."""
+        if not self.line or len(Q) < 200:
+            return self._neighbours(Q)
+        q, back = np.unique(Q[:, 0], return_inverse=True)  # on a line, queries often repeat
+        return self._neighbours(q[:, None]).take(back, axis=0)
 
-        A shortlist always holds the k nearest rows, so one of length k needs no more work.
-        """
+    def _neighbours(self, Q: Floats) -> Rows:
+        """A shortlist always holds the k nearest rows, so one of length k needs no more work."""
         rows, waiting = np.empty((len(Q), self.k), dtype=np.intp), np.arange(len(Q))
         for method in self._methods(Q):
             unsolved = np.ones(len(Q), dtype=bool)
@@ -102,9 +115,11 @@ class Search:
 
     def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
         """Yield the ways to make shortlists for some queries, the quickest first."""
-        if selecting_pays(self.pool, Q, self.k, bool(self.tree)):
+        if self.line:
+            yield self.line.shortlists
+        if selecting_pays(self.pool, Q, self.k, self.has_tree):
             yield partial(clear_winners, self.pool)
-        if self.tree:
+        if self.has_tree:
             yield self.tree.shortlists
         yield self._screen
         tiles = TiledScreen(self.pool, Q)

@@ -64,14 +64,15 @@ class SharedDistances:
         limits = (kth + blur) * (1 + 1e-6)  # which allows for rounding to single precision
 
         def measured(q: Rows, candidates: Rows) -> Rows:
-            return nearest(self.X, Q[q], samples.take(candidates), k)[1]
+            rows = np.where(candidates < 0, -1, samples.take(candidates))
+            return nearest(self.X, Q[q], rows, k)[1]
 
         rows = samples.take(slots)
         r, q = np.nonzero(following <= limits)
         for i in blocks(len(r), TILE // n):
             near = S[where[r[i]], q[i, None]] <= limits[r[i], q[i], None]
             for j, places in by_query(np.flatnonzero(near), n, k, i):
-                rows[r[j], q[j]] = measured(q[j], places + n * r[j, None])
+                rows[r[j], q[j]] = measured(q[j], places + n * r[j, None] * (places >= 0))
 
         def arrange(panels: Rows, tied: NDArray[np.bool_]) -> Rows:
             unmeasured = (following > limits)[tied]  # the others are in order already

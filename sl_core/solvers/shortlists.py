@@ -70,16 +70,19 @@ def tie_break(X: Floats, Q: Floats) -> float:
 
 
 def by_query(pairs: NDArray[np.integer[Any]], N: int, k: int, block: slice) -> Shortlists:
-    """Turn sorted pairs, each written as query × N + row, into shortlists of equal lengths."""
+    """Turn sorted pairs, each written as query × N + row, into a few tables of shortlists."""
     query, row = (part.astype(np.intp, copy=False) for part in np.divmod(pairs, N))
     counts = np.bincount(query)
     if len(counts) and counts.min() == counts.max() == k:  # as usual, nothing is in doubt
         yield block.start + query[::k], row.reshape(-1, k)
         return
     starts = counts.cumsum() - counts
-    for count in np.unique(counts[counts > 0]):
-        same = np.flatnonzero(counts == count)
-        yield block.start + same, row[starts[same, None] + np.arange(count)]
+    tables = np.where(counts > k, np.frexp(1 + counts // (2 * k + 32))[1], 0)  # of like lengths
+    for table in set(tables[counts > 0].tolist()):
+        (some,) = ((tables == table) & (counts > 0)).nonzero()
+        places = np.arange(counts[some].max())
+        rows = row.take(starts[some, None] + places, mode="clip")
+        yield block.start + some, np.where(places < counts[some, None], rows, -1)
 
 
 class Tree:
@@ -92,15 +95,28 @@ class Tree:
 
     def shortlists(self, Q: Floats, k: int) -> Shortlists:
         """Ask for more and more rows, until the last is clearly further away than the kth."""
-        queries, m = Q[:, 0].argsort(), k + 1  # queries in order share the cache
-        while queries.size and m < self.tree.n / 16:
+        queries, spare = Q[:, 0].argsort(), 1 + self._usual_ties(Q, k)  # in order, for the cache
+        while queries.size and k + spare < self.tree.n / 16:
             again = []
-            for block in blocks(len(queries), BLOCK // m):
+            for block in blocks(len(queries), BLOCK // (k + spare)):
                 asked = queries[block]
-                workers = cores() if len(asked) > 1000 else 1
-                distances, rows = self.tree.query(Q[asked], m, workers=workers)
-                kth, last = distances[:, k - 1], distances[:, -1]
-                in_range, clear = last < 1e140, last > kth * (1 + 1e-9) + 1e-140
-                yield asked[in_range & clear], np.sort(rows[in_range & clear, :-1])
-                again.append(asked[in_range & ~clear])
-            queries, m = np.concatenate(again), 4 * m
+                rows, ties = self._query(Q[asked], k, spare)
+                for some in ties == 0, (ties > 0) & (ties < spare):
+                    if np.count_nonzero(some):
+                        yield asked[some], np.sort(rows[some, : k + ties[some].max()])
+                again.append(asked[ties == spare])
+            queries, spare = np.concatenate(again), 3 * spare + 6
+
+    def _usual_ties(self, Q: Floats, k: int) -> int:
+        """Return how many ties few queries exceed. They are common only if values repeat."""
+        values = self.tree.data[:64, 0].tolist()
+        if len(Q) < 400 or len(set(values)) == len(values):
+            return 0
+        return max(0, int(np.sort(self._query(Q[:: len(Q) // 24], k, 32)[1])[-3]))
+
+    def _query(self, Q: Floats, k: int, spare: int) -> tuple[Rows, Rows]:
+        """Return k + spare rows, and how many spare ones may tie with the kth, or −1 if too far."""
+        workers = cores() if len(Q) * (k + spare + 10) > 10_000 else 1
+        distances, rows = self.tree.query(Q, k + spare, workers=workers)
+        ties = (distances[:, k:] <= distances[:, k - 1, None] * (1 + 1e-9) + 1e-140).sum(axis=1)
+        return rows, np.where(distances[:, -1] < 1e140, ties, -1)

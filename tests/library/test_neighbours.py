@@ -241,3 +241,26 @@ def test_a_refused_fit_changes_nothing(k):
     with pytest.raises(ValueError, match="n_neighbors"):
         model.predict([[1]])
     assert model.set_params(n_neighbors=1).predict([[1]]).tolist() == ["b"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("N", "k"), [(1, 1), (9, 9), (40, 1), (40, 6), (700, 30)])
+def test_one_input_with_queries_at_and_midway_between_examples(kind, N, k):
+    X = KINDS[kind](np.random.default_rng(N).normal(size=(N, 1)))
+    midway = (X[:16] + X[-16:].T).reshape(-1, 1) / 2
+    Q = np.vstack([X, midway, midway * (1 + 3e-16), 3 * X[:5]])
+    np.testing.assert_equal(kneighbors(X, Q, k), brute_force(X, Q, k))
+    np.testing.assert_equal(kneighbors(X, 1e17 + X, k), brute_force(X, 1e17 + X, k))
+
+
+def test_rounded_values_of_one_input_need_no_other_method(monkeypatch):
+    monkeypatch.setattr(search, "selecting_pays", None)
+    X = sl.datasets.auto_mpg().matrix("acceleration")
+    np.testing.assert_equal(kneighbors(X, X, 5), brute_force(X, X, 5))
+
+
+@pytest.mark.parametrize("k", [1, 7])
+def test_a_tree_settles_the_ties_of_rounded_values(monkeypatch, k):
+    monkeypatch.setattr(search.Search, "_screen", None)
+    Z = np.random.default_rng(0).normal(size=(4500, 2)).round(1)
+    np.testing.assert_equal(kneighbors(Z[500:], Z[:500], k), brute_force(Z[500:], Z[:500], k))
