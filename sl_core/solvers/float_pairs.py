@@ -4,7 +4,7 @@ import numpy as np
 
 from sl_core.blocks import row_blocks
 from sl_core.checks import Floats
-from sl_core.solvers.monomials import list_monomials, monomials
+from sl_core.solvers.monomials import monomial_steps, monomials
 
 type Pair = tuple[Floats, Floats]
 
@@ -36,13 +36,12 @@ def times(A: Pair, v: Pair) -> Pair:
 
 def paired_monomials(X: Floats, degree: int) -> Pair:
     """Return `monomials`, and their errors. Each is its first input times an earlier monomial."""
-    Z, names = monomials(X, degree).T, list_monomials(X.shape[1], degree)
-    errors, position = np.zeros_like(Z), {name: i for i, name in enumerate(names)}
-    for k in range(2, degree + 1):
-        made = np.array([(position[m], m[0], position[m[1:]]) for m in names if len(m) == k])
-        for some in row_blocks(len(made), 4 * len(X), least=1):
-            new, first, earlier = made[some].T
-            errors[new] = multiply(Z[first + 1], Z[earlier])[1] + Z[first + 1] * errors[earlier]
+    Z = monomials(X, degree).T
+    errors = np.zeros_like(Z)
+    for j, earlier, new in monomial_steps(X.shape[1], degree):
+        for rows in row_blocks(len(X), 2 * (new.stop - new.start)):
+            x = Z[j + 1, rows]
+            errors[new, rows] = multiply(x, Z[earlier, rows])[1] + x * errors[earlier, rows]
     return Z.T, errors.T
 
 

@@ -1,6 +1,7 @@
 """The products of powers of d inputs, ordered by degree: 1, a, b, a², ab, b², a³, …"""
 
 import math
+from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations_with_replacement
 
@@ -43,20 +44,27 @@ def monomials(X: Floats, degree: int) -> Floats:
     Z[..., 0, :] = 1
     if degree:
         Z[..., 1 : d + 1, :] = X.mT
-    # Those of the next degree that start with input j are it times those of this degree that
-    # start with j or later. These lie together, from starts[j] to the end of this degree.
-    starts, filled = list(range(1, d + 1)), d + 1
+    steps = list(monomial_steps(d, degree))
     with np.errstate(over="ignore", invalid="ignore"):
-        for _ in range(degree - 1):
-            end = filled
-            for j, start in enumerate(starts):
-                starts[j], filled = filled, filled + end - start
-                out = Z[..., starts[j] : filled, :]
-                x, earlier = Z[..., j + 1, None, :], Z[..., start:end, :]
-                np.multiply(x, earlier, out=out)
-    if degree > 1:
-        check_powers(Z[..., starts, :], X, degree)  # pure powers overflow first
+        for j, earlier, new in steps:
+            np.multiply(Z[..., j + 1, None, :], Z[..., earlier, :], out=Z[..., new, :])
+    if steps:  # pure powers overflow first
+        check_powers(Z[..., [new.start for *_, new in steps[-d:]], :], X, degree)
     return Z.mT
+
+
+def monomial_steps(d: int, degree: int) -> Iterator[tuple[int, slice, slice]]:
+    """Yield an input j, some monomials, and the places of their products with it, from degree 2.
+
+    Those of the next degree that start with input j are it times those of this degree that start
+    with j or later. These lie together, from starts[j] to the end of this degree.
+    """
+    starts, filled = list(range(1, d + 1)), d + 1
+    for _ in range(degree - 1):
+        end = filled
+        for j, start in enumerate(starts):
+            starts[j], filled = filled, filled + end - start
+            yield j, slice(start, end), slice(starts[j], filled)
 
 
 def check_powers(powers: Floats, X: Floats, degree: int) -> None:
@@ -99,12 +107,11 @@ def substitute(v: Floats, degree: int, centre: Floats, unit: Floats) -> Floats:
         # The derivative of the monomial above[i] is powers[i] times the monomial i.
         above = np.array([position[tuple(sorted((*name, j)))] for name in lower], dtype=np.intp)
         powers = np.array([name.count(j) + 1 for name in lower])
-        term = w.copy()
+        term = w
         for k in range(1, degree + 1):
-            derivative = term[above] * powers
-            term[len(lower) :] = 0
-            term[: len(lower)] = derivative * (-centre[j] / unit[j] / k)
-            w += term
+            n = math.comb(len(centre) + degree - k, degree - k)  # the kth derivative's monomials
+            term = term[above[:n]] * powers[:n] * (-centre[j] / unit[j] / k)
+            w[:n] += term
     for k in range(degree):  # one factor at a time, since a power of the unit may overflow
         columns = [name[k] for name in names if len(name) > k]
         w[-len(columns) :] /= unit[columns]

@@ -37,7 +37,7 @@ class Table:
         self.Z, self.unit, self.own = Z, unit, own
         self.Q, self.R, self.E = (np.zeros((min(d, n), width)) for width in (n, d, min(d, n)))
         self.waiting, self.whole = np.arange(d), np.vecdot(Z, Z)
-        self.left = self.whole  # the squares of Z
+        self.places, self.left = self.waiting, self.whole  # their rows of Z, and their squares
         self.k = 0
         self.latest = 0  # the row at which the latest panel began
 
@@ -54,21 +54,20 @@ class Table:
         backwards = self.R[self.latest : k][::-1]
         parts = backwards[:, waiting[done]]
         backwards[:, waiting[done]] = parts * (np.cumsum(parts**2, axis=0) > noise[done])
-        if done.any():
-            self._keep(np.flatnonzero(~done), np.empty((0, len(done))), self.Q[:0])
+        self.waiting, self.places, self.left = waiting[~done], self.places[~done], left[~done]
         return k < len(self.Q) and not done.all()
 
     def take_panel(self) -> None:
         """Follow a plan for as long as each column proves to be nearly the best, and not noise."""
-        k, waiting, Z, Q = self.k, self.waiting, self.Z, self.Q[: self.k]
+        k, waiting, places, Z, Q = self.k, self.waiting, self.places, self.Z, self.Q[: self.k]
         lengths = np.sqrt(self.left)
         sizes = lengths * self.unit[waiting]
         weight = sizes / sizes.max() / lengths  # turns Z into the caller's units, up to a factor
         top = np.argsort(-sizes, kind="stable")[:CANDIDATES]
-        plan = top[_plan(Z[top] * weight[top, None], min(PANEL, len(self.Q) - k))]
+        plan = top[_plan(Z[places[top]] * weight[top, None], min(PANEL, len(self.Q) - k))]
 
-        q = _without(Q, np.linalg.qr(_without(Q, Z[plan]).T)[0].T)
-        r = q @ Z.T
+        q = _without(Q, np.linalg.qr(_without(Q, Z[places[plan]]).T)[0].T)
+        r = (q @ Z.T).take(places, axis=1)
         r[:, plan] = U = np.triu(r[:, plan])
         # A planned column is Uᵀq plus earlier directions. So q has its error, less theirs, over Uᵀ.
         before = self.R[:k, waiting[plan]].T @ self.E[:k, :k]
@@ -84,15 +83,16 @@ class Table:
 
         self.latest, self.k, new = k, k + m, slice(k, k + m)
         self.Q[new], self.R[new, waiting], self.E[new, : k + m] = q[:m], r[:m], errors[:m, : k + m]
-        self._keep(np.delete(np.arange(len(Z)), plan[:m]), r[:m], q[:m])
+        self._keep(np.delete(np.arange(len(waiting)), plan[:m]), r[:m], q[:m])
 
     def _keep(self, kept: Rows, r: Floats, q: Floats) -> None:
         """Move these columns up within Z, to save memory, and take out their parts r along q."""
         Z = self.Z[: len(kept)]
         for rows in row_blocks(*Z.shape):
-            whole, along = self.Z[kept[rows]], r[:, kept[rows]].T @ q
+            whole, along = self.Z[self.places[kept[rows]]], r[:, kept[rows]].T @ q
             np.subtract(whole, along, out=Z[rows])
-        self.Z, self.waiting, self.left = Z, self.waiting[kept], np.vecdot(Z, Z)
+        self.Z, self.waiting = Z, self.waiting[kept]
+        self.places, self.left = np.arange(len(Z)), np.vecdot(Z, Z)
 
 
 def _plan(C: Floats, most: int) -> Rows:

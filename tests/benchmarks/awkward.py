@@ -86,6 +86,23 @@ def neighbours():
         yield pair(f"kNN, {N:,} × {d:,}, {M:,} at k = {k}", *models, X[:N], y[:N], X[N:])
 
 
+def tied_neighbours(name, X, y, Q):
+    """The two sides break ties differently, so compare the distances."""
+    ours, peer = sl.KNeighborsRegressor(), neighbors.KNeighborsRegressor()
+
+    def same_distances(*_):
+        return close(ours.kneighbors(Q)[0], peer.kneighbors(Q)[0])
+
+    return pair(name, ours, peer, X, y, Q, agree=same_distances)
+
+
+def rounded_neighbours():
+    for N, d, M in [(300, 1, 3000), (8000, 1, 2000), (8000, 2, 2000), (800, 3, 200)]:
+        X, y = linear(N + M, d)
+        X, Q = np.split(X.round(1), [N])
+        yield tied_neighbours(f"kNN, {N:,} × {d}, rounded, {M:,} at k = 5", X, y[:N], Q)
+
+
 def report():
-    many_updates = perceptrons([(1300, 64, "")])
-    compare("Awkward data (target 2×)", [*least_squares(), *many_updates, *neighbours()])
+    jobs = [*least_squares(), *perceptrons([(1300, 64, "")]), *neighbours(), *rounded_neighbours()]
+    compare("Awkward data (target 2×)", jobs)

@@ -167,6 +167,12 @@ def validations():
             categories,
         ),
         "ridge, curves": (sl.Ridge(), linear_model.Ridge(), curves),
+        "leave-one-out ridge": (sl.RidgeCV(), linear_model.RidgeCV(), linear),
+        "cubic": (
+            sl.PolynomialRegression(3),
+            make_pipeline(PolynomialFeatures(3), linear_model.LinearRegression()),
+            linear,
+        ),
         "kNN": (sl.KNeighborsClassifier(), neighbors.KNeighborsClassifier(), separable),
     }
     for name, N, d, folds in [
@@ -180,7 +186,12 @@ def validations():
         ("least squares, categories", 20_000, 50, 5),
         ("ridge, curves", 10_000, 100, 5),
         ("ridge, curves", 200, 1000, 5),
+        ("least squares", 1000, 20, 1000),
+        ("leave-one-out ridge", 3000, 12, 5),
+        ("cubic", 3000, 2, 10),
         ("kNN", 100, 5, 5),
+        ("kNN", 400, 5, 400),
+        ("kNN", 20_000, 3, 5),
         ("kNN", 5000, 16, 5),
     ]:
         ours, peer, data = models[name]
@@ -191,7 +202,7 @@ def validations():
         ]
         scoring, best = ("accuracy", 1) if name == "kNN" else ("neg_mean_squared_error", 0)
         yield Pair(
-            f"`cross_val_error`, {name}, {N:,} × {d:,}, {folds} folds",
+            f"`cross_val_error`, {name}, {N:,} × {d:,}, {folds:,} folds",
             partial(sl.cross_val_error, ours, X, y, folds, 0),
             partial(cross_val_score, peer, X, y, cv=splits, scoring=scoring),
             target=5,

@@ -3,9 +3,10 @@
 from functools import partial
 
 import numpy as np
-from awkward import linear_models
+from awkward import linear_models, tied_neighbours
+from data import linear
 from experiments import LOOPED, within_chance
-from measure import Pair, close, compare
+from measure import Pair, compare
 from models import pair
 from sklearn import linear_model, neighbors
 from sklearn.pipeline import make_pipeline
@@ -43,12 +44,7 @@ def fits(name):
 
     scaler = sl.StandardScaler().fit(X)
     X, Q = scaler.transform(X), scaler.transform(Q)
-    ours, peer = sl.KNeighborsRegressor(), neighbors.KNeighborsRegressor()
-
-    def same_distances(*_):  # the two break ties differently
-        return close(ours.kneighbors(Q)[0], peer.kneighbors(Q)[0])
-
-    yield pair(f"kNN, standardised, {data}", ours, peer, X, y, Q, agree=same_distances)
+    yield tied_neighbours(f"kNN, standardised, {data}", X, y, Q)
 
 
 def powers(name, degree, N, standardised):
@@ -91,12 +87,11 @@ def looped_curve(model, X, y):
     return np.array(errors)
 
 
-def curves(name):
-    X, y = load(name)
+def curves(name, X, y):
     kNN = "kNN", sl.KNeighborsRegressor(), neighbors.KNeighborsRegressor()
     for model, ours, peer in [*linear_models(), kNN]:
         yield Pair(
-            f"{model}, {SIZE} rows of `{name}`",
+            f"{model}, {SIZE} rows of {name}",
             partial(sl.learning_curve, ours, (X, y), [SIZE], ROUNDS, 0),
             partial(looped_curve, peer, X, y),
             target=100,
@@ -112,5 +107,7 @@ def report():
     jobs += [polynomial("penguins", 3, alpha=1), polynomial("auto_mpg", 5, alpha=1)]
     jobs += [job for table in tables for scaled in (True, False) for job in powers(*table, scaled)]
     compare("Polynomial features of real data (target 2×)", jobs)
-    title = f"Learning curves of {ROUNDS} rounds on real data (target 100×)"
-    compare(title, [*curves("auto_mpg"), *curves("german_credit")])
+    title = f"Learning curves of {ROUNDS} rounds on fixed data (target 100×)"
+    tables = {f"`{name}`": load(name) for name in ("auto_mpg", "german_credit", "spambase")}
+    tables["20,000 × 8"] = linear(20_000, 8)
+    compare(title, [job for name, data in tables.items() for job in curves(name, *data)])
