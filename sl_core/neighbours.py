@@ -90,7 +90,7 @@ class KNeighbors(Estimator):
     def _fold_errors(self, X: Floats, y: Labels, fold_of: Rows) -> Floats:
         """Cross-validate on checked data in one search. If that does not pay, return NaN."""
         k, sizes = as_count(self.n_neighbors, "n_neighbors"), np.bincount(fold_of)
-        if not (one_search_pays(len(X), len(sizes), k) and self._suits(y)):
+        if not (one_search_pays(X, sizes, k) and self._suits(y)):
             return np.full(len(sizes), np.nan)
         decide, guesses = self._rule(y), y.copy()
         for queries, rows in neighbours_outside(X, fold_of, k):

@@ -35,7 +35,7 @@ class PolynomialRegression(Regressor):
     Where many polynomials fit equally well, the result has the least $\lVert \mathbf{w} \rVert$. If
     floats cannot hold that one, as with degree 12 through ten consecutive years, it has the least
     norm in the moved $x$. Past degree 20 it may be another of the tied polynomials. Inputs that
-    differ only by rounding count as repeats.
+    differ only by rounding, at the size of the largest, count as repeats.
 
     With $\alpha = 0$, predictions at the examples are right to about seven digits of y, given one
     input and a degree under $64N$. Otherwise they are right to about seven digits of the

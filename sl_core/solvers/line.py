@@ -22,7 +22,10 @@ class Line:
         self.rows = X[:, 0].argsort(stable=not gaps.all())  # a stable sort is slower
 
     def shortlists(self, Q: Floats, k: int) -> Shortlists:
-        """Yield nothing if rounding could make unequal examples on one side equally far."""
+        """Find each query's run among the cuts between runs.
+
+        Yield nothing if rounding could make unequal examples on one side equally far.
+        """
         x, q = self.x, Q[:, 0]
         blur = BLUR * max(-x[0], x[-1], np.abs(q).max())
         if not 1e-100 < blur < min(self.least_gap / 8, 1e100):
@@ -35,5 +38,6 @@ class Line:
                 start = starts[queries, None]
                 places = start + np.arange(k + midway[queries].max())
                 beyond, first = places >= len(x), self.first[start]
-                places -= (start - first) * (self.first.take(places, mode="clip") == first)
+                equal = self.first.take(places, mode="clip") == first  # to the start of the run
+                places -= equal * (start - first)
                 yield queries, np.sort(np.where(beyond, -1, self.rows.take(places, mode="clip")))

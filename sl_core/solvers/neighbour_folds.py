@@ -14,24 +14,36 @@ from sl_core.checks import Floats, Rows
 from sl_core.solvers.search import Search, nearest
 
 
-def one_search_pays(N: int, folds: int, k: int) -> bool:
-    """Say whether the folds are many or small enough. Each must leave k rows to choose from."""
-    return k <= N - math.ceil(N / folds) and (folds >= 20 or N * k <= 2000 * folds)
+def one_search_pays(X: Floats, sizes: Rows, k: int) -> bool:
+    """Say whether ordering the lists is quicker than preparing a search for each fold.
+
+    Measuring an entry takes a little longer than preparing a row. Each fold must leave k rows.
+    """
+    N, d = X.shape
+    start_up = 100_000 / (25 + d)  # of a search, counted in rows
+    return k <= N - sizes.max() and N * _length(sizes, k) <= len(sizes) * (0.8 * N + start_up)
 
 
 def neighbours_outside(X: Floats, fold_of: Rows, k: int) -> Iterator[tuple[Rows, Rows]]:
     """Yield some rows at a time, and the k nearest to each outside its fold, nearest first."""
-    N, largest = len(X), int(np.bincount(fold_of).max())
-    inside = k * (largest - 1) / (N - largest)  # the usual number on a list, apart from the row
-    waiting, length = np.arange(N), min(N, k + 1 + math.ceil(inside + 3 * inside**0.5))
+    (N, d), (X, squares) = X.shape, copy_and_squares(X)
+    waiting, length = np.arange(N), _length(np.bincount(fold_of), k)
     while len(waiting):
-        search, short = Search(*copy_and_squares(X), length), []
-        for block in blocks(len(waiting), BLOCK // length):
+        search, short = Search(X, squares, length), []
+        for block in blocks(len(waiting), BLOCK // max(length, d // 8)):
             queries = waiting[block]
-            _, lists = nearest(search.X, X[queries], search.neighbours(X[queries]), length)
+            Q = X[queries]
+            _, lists = nearest(X, Q, search.neighbours(Q), length)
             outside = fold_of[lists] != fold_of[queries, None]
             counts = outside.cumsum(axis=1)
             enough = counts[:, -1] >= k
             yield queries[enough], lists[outside & (counts <= k) & enough[:, None]].reshape(-1, k)
             short.append(queries[~enough])
         waiting, length = np.concatenate(short), min(N, 3 * length)
+
+
+def _length(sizes: Rows, k: int) -> int:
+    """Return a length of list that seldom runs out."""
+    N, largest = int(sizes.sum()), int(sizes.max())
+    inside = k * (largest - 1) / (N - largest)  # the usual number from a row's own fold, bar itself
+    return min(N, k + 1 + math.ceil(inside + 3 * inside**0.5))

@@ -73,13 +73,22 @@ def _fit_one_input(
     X: Floats, y: Floats, degree: int, centre: Floats, unit: Floats
 ) -> tuple[Fit, Floats]:
     """Use the moved powers where they are plainly independent, and Newton's basis elsewhere."""
-    plane, smallest, _ = quick_fit(features((X - centre) / unit, degree), y, 0)
+    Z = features((X - centre) / unit, degree)
+    plane, smallest, _ = quick_fit(Z, y, 0)
     fit, rank = Polynomial(degree, centre, unit, plane), plane.rank.copy()
-    (rest,) = np.nonzero(smallest < LEAST)
+    (rest,) = np.nonzero((smallest < LEAST) | flat_square(Z))
     if not len(rest):
         return fit, rank
     other, rank[rest] = newton_fit(X[rest, :, 0], y[rest], degree)
     return patched(fit, len(X), [(rest, other)]), rank
+
+
+def flat_square(Z: Floats) -> Any:
+    """Say where the powers Z of one moved input are u and a u² that is nearly constant.
+
+    That happens in two tight clusters. The rounding in u is then a large part of what u² adds.
+    """
+    return Z.shape[-1] == 2 and np.ptp(Z[..., 1], axis=-1) < 1e-5
 
 
 def _moved_fit(

@@ -5,6 +5,7 @@ import numpy as np
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.folds import fold_errors
 from sl_core.solvers.monomials import count_monomials
+from sl_core.solvers.polynomial_fit import flat_square
 from sl_core.solvers.polynomial_problem import Problem
 from sl_core.solvers.polynomials import features, frame
 
@@ -14,13 +15,16 @@ def polynomial_fold_errors(
 ) -> Floats:
     """Return each fold's mean squared error, or NaN.
 
-    The norm of the weights has a say under a penalty, and in a tie. So only without those may x be
-    moved into [−1, 1]. With one input, Newton's basis tells apart terms that rounding has merged.
+    A penalty needs the plain powers, which lose digits far from 0. Without one we move x into
+    [−1, 1]. That changes no prediction, provided that the examples outnumber the terms.
     """
     (N, d), sizes = X.shape, np.bincount(fold_of)
-    if alpha == 0 and count_monomials(d, degree) <= N - sizes.max():
-        centre, unit = frame(np.asfortranarray(X))
-        return fold_errors(features((X - centre) / unit, degree), y, fold_of, 0, True, d > 1)
+    count = count_monomials(d, degree, N)
     if alpha > 0 and degree and not Problem(X[None], y[None], degree, alpha).far:
-        return fold_errors(features(X, degree), y, fold_of, alpha, True)
+        return fold_errors(features(X, degree), y, fold_of, alpha, intercept=True)
+    if alpha == 0 and count <= N - sizes.max():
+        centre, unit = frame(np.asfortranarray(X))
+        Z = features((X - centre) / unit, degree)
+        if d > 1 or not flat_square(Z):  # with one input, Newton's basis may find no dependence
+            return fold_errors(Z, y, fold_of, 0, intercept=True, dependent=d > 1)
     return np.full(len(sizes), np.nan)

@@ -95,7 +95,10 @@ def _rough(Z: Floats, Q: Floats) -> tuple[Rough, Rough]:
 
 
 def _select(S: Rough, where: Rows, k: int, step: float) -> tuple[Rows, Rough, Rough]:
-    """Return k slots by round and query, a ceiling on their distances, and a floor on the rest."""
+    """Return k slots by round and query, a ceiling on their distances, and a floor on the rest.
+
+    The distances include the steps of `tie_break`.
+    """
     (rounds, n), M = where.shape, S.shape[1]
     layers = count_layers(n, k)
     padded = np.pad(where.T, [(0, -n % layers), (0, 0)], constant_values=-1)

@@ -14,7 +14,8 @@ from sl_core.blocks import BLOCK, blocks, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.cores import cores
 
-type Shortlists = Iterator[tuple[Rows, Rows]]  # some rows of Q, and rising rows of X for each
+# Some rows of Q, and rising rows of X for each. A short list is filled up with −1.
+type Shortlists = Iterator[tuple[Rows, Rows]]
 
 
 def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
@@ -70,14 +71,17 @@ def tie_break(X: Floats, Q: Floats) -> float:
 
 
 def by_query(pairs: NDArray[np.integer[Any]], N: int, k: int, block: slice) -> Shortlists:
-    """Turn sorted pairs, each written as query × N + row, into a few tables of shortlists."""
+    """Turn sorted pairs, each written as query × N + row, into a few tables of shortlists.
+
+    Lists of length k have one table. Each further table takes lists up to twice as long as before.
+    """
     query, row = (part.astype(np.intp, copy=False) for part in np.divmod(pairs, N))
     counts = np.bincount(query)
     if len(counts) and counts.min() == counts.max() == k:  # as usual, nothing is in doubt
         yield block.start + query[::k], row.reshape(-1, k)
         return
     starts = counts.cumsum() - counts
-    tables = np.where(counts > k, np.frexp(1 + counts // (2 * k + 32))[1], 0)  # of like lengths
+    tables = np.where(counts > k, 1 + np.log2(1 + counts // (2 * k + 32)) // 1, 0)
     for table in set(tables[counts > 0].tolist()):
         (some,) = ((tables == table) & (counts > 0)).nonzero()
         places = np.arange(counts[some].max())
@@ -108,7 +112,7 @@ class Tree:
             queries, spare = np.concatenate(again), 3 * spare + 6
 
     def _usual_ties(self, Q: Floats, k: int) -> int:
-        """Return how many ties few queries exceed. They are common only if values repeat."""
+        """Return room for the ties of nine queries in ten. Try only if values repeat."""
         values = self.tree.data[:64, 0].tolist()
         if len(Q) < 400 or len(set(values)) == len(values):
             return 0

@@ -23,9 +23,10 @@ class Totals:
 
     @np.errstate(all="ignore")
     def beyond(self, planes: Planes, part: Floats) -> Floats:
-        """Return each sum of squared errors less a part of it, or NaN unless sure of ten digits.
+        """Return each sum of squared errors less a given part, or NaN unless sure of ten digits.
 
-        Digits go if that part is nearly all of the sum, or if the terms of a residual cancel.
+        Digits go if that part is nearly all of the sum, or if the terms of a residual cancel. The
+        part is taken to be exact. Far from 0 it has the rounding of any sum over predictions.
         """
         moves = (self.centre - planes.origin[:, 0]) * planes.w
         heights = planes.height - self.level + moves.sum(axis=1)

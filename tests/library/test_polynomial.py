@@ -251,3 +251,11 @@ def test_a_small_term_that_is_more_than_rounding_is_kept():
     y, queries = np.sin(X[:, 0]), np.array([[1.5]])
     *_, expected = exact_polynomial(X, y, 5, 0, queries)
     assert_allclose(sl.PolynomialRegression(5).fit(X, y).predict(queries), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("far", [1e8, 1e12])
+def test_a_quadratic_keeps_its_digits_beside_a_far_value(far):
+    X = np.append(np.linspace(0, 1, 30), far)[:, None]
+    y = np.sin(3 * X[:, 0])
+    *_, expected = exact_polynomial(X, y, 2, 0, X)
+    assert_allclose(sl.PolynomialRegression(2).fit(X, y).predict(X), expected, atol=1e-12)

@@ -57,6 +57,7 @@ def test_totals_keep_ten_digits_or_give_way(model, kind, noise):
     residuals = ((exact(X) - origin) @ w[..., None])[..., 0] + height[:, None] - exact(y)
     expected = (residuals**2).sum(axis=1).astype(float)
     assert (np.isnan(found) | (np.abs(found - expected) <= 1e-10 * expected)).all()
+    assert np.isfinite(found).all() or kind != "plain" or noise < 0.01
 
 
 def test_totals_give_way_where_the_sample_has_nearly_all_the_error(monkeypatch):

@@ -46,10 +46,26 @@ def test_one_pass_gives_the_errors_of_separate_polynomials(monkeypatch, kind, N,
     np.testing.assert_allclose(errors, expected, rtol=1e-9)
 
 
-def test_a_far_row_does_not_merge_the_others_for_a_polynomial(monkeypatch):
-    x = np.append(np.linspace(0, 1, 30), 1e17)
-    model = sl.PolynomialRegression(2)
-    np.testing.assert_allclose(*both_ways(monkeypatch, model, x[:, None], np.sin(x), 5), rtol=1e-9)
+@pytest.mark.parametrize("far", [[1e12], [1e12, -1e12]])
+@pytest.mark.parametrize("degree", [2, 3, 4])
+def test_far_rows_do_not_blur_the_others_for_a_polynomial(monkeypatch, far, degree):
+    x = np.append(np.linspace(0, 1, 30), 10 * far)
+    model = sl.PolynomialRegression(degree)
+    errors, expected = both_ways(monkeypatch, model, x[:, None], np.sin(3 * x), 5)
+    np.testing.assert_allclose(errors, expected, rtol=1e-9)
+
+
+def test_tight_clusters_of_one_input_are_not_taken_for_repeats(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = (np.arange(400) % 3 + 1e-13 * rng.random(400))[:, None], rng.normal(size=400)
+    model = sl.PolynomialRegression(5)
+    np.testing.assert_allclose(*both_ways(monkeypatch, model, X, y, 5), rtol=1e-9)
+
+
+def test_a_penalty_on_powers_far_from_0_keeps_its_digits(monkeypatch):
+    X, y = sl.Oracle(lambda X: X[:, 0] ** 2, 0.3).sample(50, 0)
+    model = sl.PolynomialRegression(2, 1e-12)
+    np.testing.assert_allclose(*both_ways(monkeypatch, model, X + 3e4, y, 5), rtol=1e-9)
 
 
 @pytest.mark.parametrize("alpha", [0, 1])
