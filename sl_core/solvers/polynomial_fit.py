@@ -30,6 +30,8 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Fit:
     X = np.ascontiguousarray(X.mT).mT  # what follows is quicker with each column in one piece
     centre, unit = frame(X)
     in_range = (np.abs(centre) + unit).max(axis=(1, 2)) < 1e300 ** (1 / degree)
+    if _only_plain_powers(X, degree, centre, unit):
+        return of_plain_powers(X, degree, least_squares(features(X, degree), y, 0))
     if count > N and in_range.all():  # every round has ties, and no fit is better than exact
         least, misfit = _least_norm(X, y, degree)
         (rest,) = np.nonzero(~(misfit <= 0))
@@ -46,6 +48,19 @@ def fit_polynomial(X: Floats, y: Floats, degree: int, alpha: float) -> Fit:
         as_good = _as_good(least, misfit, best.take(tied), rank[tied], X[tied], y[tied])
         return patched(best, len(X), [(tied[as_good], least.take(as_good))])
     return best
+
+
+def _only_plain_powers(X: Floats, degree: int, centre: Floats, unit: Floats) -> bool:
+    """Say whether to skip the moved fit, as it would end in a tie, and keep few more digits.
+
+    A column with two values, such as a one-hot column, has a square that ties with it. The plain
+    powers keep the digits at a low degree, if every column is near 0 and of about unit size.
+    """
+    tame = (np.abs(centre) <= 3 * unit) & (unit > 0.1) & (unit < 10)
+    if degree > 3 or X.shape[2] == 1 or not tame.all():
+        return False
+    some = np.sort(X[0, :: X.shape[1] // 32 + 1], axis=0)
+    return bool(((some[1:] > some[:-1]).sum(axis=0) < degree).any())
 
 
 def _best_fit(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.line import Line
-from sl_core.solvers.shortlists import Shortlists, Tree, screen
+from sl_core.solvers.shortlists import Shortlists, Tree, screen, tie_break
 from sl_core.solvers.tiles import NARROW, TiledScreen
 
 FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
@@ -66,15 +66,24 @@ def tree_pays(X: Floats) -> bool:
     """Say whether X has few dimensions for its rows. Each one makes a tree visit more of them.
 
     Columns of equal spread count in full, and one that is narrow beside the others hardly at all.
+    A tree also gains from narrow directions that lie aslant, as in correlated columns, but less.
     """
     N, d = X.shape
     if N <= FEW_ROWS or d > 15:
         return False
     with np.errstate(over="ignore"):
-        spread = np.abs(np.diff(X[:: N // 64], axis=0)).mean(axis=0)
-    if not 1e-100 < spread.max() < 1e100:
+        steps = np.diff(X[:: N // 64], axis=0)
+    if not 1e-100 < np.abs(steps).max() < 1e100:
         return False
-    return spread.sum() ** 2 / (spread @ spread) < math.log(N / 16, 2.5)
+    steps /= lengths(steps)[:, None] + 1e-300  # so that no outlier dominates
+    most = math.log(N / 16, 2.5)
+    if (pays := _dimensions(np.abs(steps).mean(axis=0)) < most) or N < 5000:
+        return pays
+    return 2.5 * _dimensions(np.linalg.svdvals(steps)) < most
+
+
+def _dimensions(spread: Floats) -> float:
+    return float(spread.sum() ** 2 / (spread @ spread))
 
 
 class Search:
@@ -86,11 +95,7 @@ class Search:
         self.pool = self.X if self.kept is None else self.X[self.kept]
         self.line = Line(self.pool) if X.shape[1] == 1 else None
         self.has_tree = tree_pays(self.pool)
-
-    @cached_property
-    def tree(self) -> Tree:
-        """The k-d tree, which is built only if a quicker way leaves it work."""
-        return Tree(self.pool)
+        self.trees: dict[float, Tree] = {}  # by their step, and built only when first needed
 
     def neighbours(self, Q: Floats) -> Rows:
         """Return the k nearest rows to each query, in rising order of row."""
@@ -120,13 +125,19 @@ class Search:
         if selecting_pays(self.pool, Q, self.k, self.has_tree):
             yield partial(clear_winners, self.pool)
         if self.has_tree:
-            yield self.tree.shortlists
+            yield self._by_tree
         yield self._screen
         tiles = TiledScreen(self.pool, Q)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)
         yield partial(tiles.shortlists, dtype=np.float64, size=256)
         yield partial(tiles.shortlists, dtype=np.float64, size=16)
         yield self._every_row
+
+    def _by_tree(self, Q: Floats, k: int) -> Shortlists:
+        step = tie_break(self.pool, Q) if len(self.pool) < 50 * len(Q) else 0  # it reads every row
+        if step not in self.trees:
+            self.trees[step] = Tree(self.pool, step)
+        return self.trees[step].shortlists(Q, k)
 
     def _screen(self, Q: Floats, k: int) -> Shortlists:
         (N, d), M = self.pool.shape, len(Q)

@@ -90,15 +90,20 @@ def by_query(pairs: NDArray[np.integer[Any]], N: int, k: int, block: slice) -> S
 
 
 class Tree:
-    """For many rows in few dimensions: SciPy's k-d tree, which breaks ties as it likes."""
+    """For many rows in few dimensions: SciPy's k-d tree, which breaks ties as it likes.
 
-    def __init__(self, X: Floats) -> None:
+    A `step` from `tie_break` settles them first. It enters as one more column, 0 in the queries.
+    """
+
+    def __init__(self, X: Floats, step: float) -> None:
         from scipy.spatial import KDTree
 
+        self.step, X = step, np.c_[X, np.sqrt(step * np.arange(len(X)))] if step else X
         self.tree = KDTree(X, leafsize=32, balanced_tree=False, compact_nodes=False)
 
     def shortlists(self, Q: Floats, k: int) -> Shortlists:
         """Ask for more and more rows, until the last is clearly further away than the kth."""
+        Q = np.c_[Q, np.zeros(len(Q))] if self.step else Q
         queries, spare = Q[:, 0].argsort(), 1 + self._usual_ties(Q, k)  # in order, for the cache
         while queries.size and k + spare < self.tree.n / 16:
             again = []
@@ -114,7 +119,7 @@ class Tree:
     def _usual_ties(self, Q: Floats, k: int) -> int:
         """Return room for the ties of nine queries in ten. Try only if values repeat."""
         values = self.tree.data[:64, 0].tolist()
-        if len(Q) < 400 or len(set(values)) == len(values):
+        if self.step or len(Q) < 400 or len(set(values)) == len(values):
             return 0
         return max(0, int(np.sort(self._query(Q[:: len(Q) // 24], k, 32)[1])[-3]))
 

@@ -264,3 +264,18 @@ def test_a_tree_settles_the_ties_of_rounded_values(monkeypatch, k):
     monkeypatch.setattr(search.Search, "_screen", None)
     Z = np.random.default_rng(0).normal(size=(4500, 2)).round(1)
     np.testing.assert_equal(kneighbors(Z[500:], Z[:500], k), brute_force(Z[500:], Z[:500], k))
+
+
+def test_a_tree_breaks_ties_by_row_only_for_whole_queries(monkeypatch):
+    monkeypatch.setattr(search.Search, "_screen", None)
+    Z = np.random.default_rng(0).integers(30, size=(3300, 2)) * 1.0
+    X, model = Z[300:], sl.KNeighborsRegressor(3).fit(Z[300:], np.zeros(3000))
+    for Q in Z[:300], Z[:300] + 0.49, Z[:300] + 10_000:
+        np.testing.assert_equal(model.kneighbors(Q), brute_force(X, Q, 3))
+
+
+def test_correlated_columns_count_as_few_dimensions():
+    Z = np.random.default_rng(0).normal(size=(20_000, 12))
+    assert search.tree_pays(Z[:, :1] + Z / 100)
+    Z[0] *= 1e6
+    assert not search.tree_pays(Z)

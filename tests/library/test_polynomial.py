@@ -259,3 +259,11 @@ def test_a_quadratic_keeps_its_digits_beside_a_far_value(far):
     y = np.sin(3 * X[:, 0])
     *_, expected = exact_polynomial(X, y, 2, 0, X)
     assert_allclose(sl.PolynomialRegression(2).fit(X, y).predict(X), expected, atol=1e-12)
+
+
+def test_a_dummy_beside_standardised_columns_needs_only_one_fit(monkeypatch):
+    monkeypatch.setattr("sl_core.solvers.polynomial_fit._best_fit", None)
+    rng = np.random.default_rng(0)
+    X, y = np.c_[rng.normal(size=(40, 2)), np.arange(40) % 2], rng.normal(size=40)
+    _, w, _ = exact_polynomial(X, y, 2, 0, X)
+    assert_allclose(sl.PolynomialRegression(2).fit(X, y).coef_, w, atol=1e-13)
