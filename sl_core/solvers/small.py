@@ -14,7 +14,7 @@ from sl_core.solvers.cholesky import ACCURATE, SAFE, USABLE, invert
 from sl_core.solvers.planes import Planes
 from sl_core.solvers.tall_errors import TIGHT
 
-SMALL = 2**13  # the most numbers in the table, counted once for each α
+SMALL = 2**16  # the most numbers in the table, counted once for each α
 
 
 class SmallFits(NamedTuple):
@@ -50,7 +50,8 @@ def small_fits(X: Floats, y: Floats, alphas: list[float], room: int = 0) -> Smal
     A caller that has more to gain can give `room` for a larger table.
     """
     rounds, N, d = X.shape
-    if rounds > 1 or d >= N or N * (d + 2) * len(alphas) > max(SMALL, room):
+    room = max(room, SMALL if d <= 32 else SMALL // 8)  # with many columns, a failure is dear
+    if rounds > 1 or d >= N or N * (d + 2) * len(alphas) > room:
         return None
     origin, level = choose_origin(X), y[0, 0]
     table = augment(X, y - level, origin, intercept=True)[0]
