@@ -5,8 +5,17 @@ import pytest
 from awkward_points import KINDS
 
 import sl_core as sl
-from sl_core.solvers import neighbour_lists
+from sl_core.solvers import neighbour_lists, shared_distances
 from sl_core.solvers.neighbour_lists import NeighbourLists
+
+
+def check_against_separate_fits(shared, X, y, samples, k, rng):
+    def both(model, y):
+        separate = [model.fit(X[rows], y[rows]).predict(X) for rows in samples]
+        return shared.predict(model._rule(y), samples), np.array(separate)
+
+    np.testing.assert_allclose(*both(sl.KNeighborsRegressor(k), y), atol=1e-14)
+    np.testing.assert_equal(*both(sl.KNeighborsClassifier(k), rng.choice(["c", "a", "b"], len(X))))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -28,13 +37,7 @@ def test_lists_give_the_predictions_of_separate_fits(
     rng = np.random.default_rng(N)
     X, y = KINDS[kind](rng.normal(size=(N, d))), rng.normal(size=N)
     samples, lists = rng.random((5, N)).argsort()[:, :n], NeighbourLists(X, X, n, k, length)
-
-    def both(model, y):
-        separate = [model.fit(X[rows], y[rows]).predict(X) for rows in samples]
-        return lists.predict(model._rule(y), samples), np.array(separate)
-
-    np.testing.assert_allclose(*both(sl.KNeighborsRegressor(k), y), atol=1e-14)
-    np.testing.assert_equal(*both(sl.KNeighborsClassifier(k), rng.choice(["c", "a", "b"], N)))
+    check_against_separate_fits(lists, X, y, samples, k, rng)
 
 
 @pytest.mark.parametrize("model", [sl.KNeighborsRegressor(), sl.KNeighborsClassifier(4)], ids=repr)
@@ -56,3 +59,35 @@ def test_lists_grow_past_a_run_of_ties():
     plain = neighbour_lists.neighbour_lists(X, 400, 5, 1000)
     X[:50] = X[0]
     assert len(plain.rows) < 50 < len(neighbour_lists.neighbour_lists(X, 400, 5, 1000).rows)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("N", "d", "n", "k"), [(5, 13, 2, 1), (60, 16, 17, 4), (90, 40, 60, 9), (400, 15, 301, 3)]
+)
+def test_shared_distances_give_the_predictions_of_separate_fits(
+    threads, monkeypatch, kind, N, d, n, k
+):
+    monkeypatch.setattr(shared_distances, "TILE", 2**11)
+    rng = np.random.default_rng(N)
+    X, y = KINDS[kind](rng.normal(size=(N, d))), rng.normal(size=N)
+    samples = rng.random((5, N)).argsort()[:, :n]
+    shared = shared_distances.shared_distances(X, n, k, 100)
+    if not shared:
+        assert kind in ("all equal", "outliers")
+        return
+    check_against_separate_fits(shared, X, y, samples, k, rng)
+
+
+@pytest.mark.parametrize("model", [sl.KNeighborsRegressor(), sl.KNeighborsClassifier(4)], ids=repr)
+def test_a_learning_curve_is_the_same_with_shared_distances_and_without(monkeypatch, model):
+    table = sl.datasets.digits()
+    data = table.matrix(*(name for name in table.names if name != "digit"))[:600]
+    data = data, table["digit"][:600]
+    with monkeypatch.context() as patch:
+        patch.delattr(sl.neighbours, "Searches")
+        shared = sl.learning_curve(model, data, [60], 35, 0)
+    monkeypatch.setattr(sl.neighbours, "shared_distances", lambda *_: None)
+    searched = sl.learning_curve(model, data, [60], 35, 0)
+    np.testing.assert_allclose(shared.e_in.values, searched.e_in.values)
+    np.testing.assert_allclose(shared.e_out.values, searched.e_out.values)

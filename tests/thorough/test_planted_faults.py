@@ -41,8 +41,8 @@ FAULTS = {
     "PolynomialRegression doubles alpha": (
         9,
         "polynomial",
-        "as_number(self.alpha",
-        "2 * as_number(self.alpha",
+        "fit_polynomial(X, y, degree, as_",
+        "fit_polynomial(X, y, degree, 2 * as_",
     ),
     "PolynomialFeatures squares its features": (
         8,
@@ -215,7 +215,7 @@ FAULTS = {
         "outside.mean",
     ),
     "learning_curve overstates E_in": (11, "curves", "= inside.mean,", "= 1.05 * inside.mean,"),
-    "learning_curve divides by all the rows": (11, "curves", "/ (N - n)", "/ N"),
+    "learning_curve divides by all the rows": (11, "resampling", "/ (N - n)", "/ N"),
     "hoeffding is for two hypotheses": (
         12,
         "bounds",
