@@ -56,11 +56,11 @@ def _only_plain_powers(X: Floats, degree: int, centre: Floats, unit: Floats) -> 
     A column with two values, such as a one-hot column, has a square that ties with it. The plain
     powers keep the digits at a low degree, if every column is near 0 and of about unit size.
     """
-    tame = (np.abs(centre) <= 3 * unit) & (unit > 0.1) & (unit < 10)
-    if degree > 3 or X.shape[2] == 1 or not tame.all():
+    if degree > 3 or X.shape[2] == 1:
         return False
+    tame = (np.abs(centre) <= 3 * unit) & (unit > 0.1) & (unit < 10)
     some = np.sort(X[0, :: X.shape[1] // 32 + 1], axis=0)
-    return bool(((some[1:] > some[:-1]).sum(axis=0) < degree).any())
+    return bool(tame.all() and ((some[1:] > some[:-1]).sum(axis=0) < degree).any())
 
 
 def _best_fit(
