@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.checks import Floats
+from sl_core.checks import Floats, Rows
 from sl_core.cores import SHARED, side_by_side
 
 BLOCK = 2**16  # this many floats stay in the processor's cache
@@ -38,6 +38,25 @@ def copy_and_squares(X: Floats) -> tuple[Floats, Floats]:
 
     side_by_side(work, blocks(len(X), 4 * BLOCK // X.shape[1]))
     return copy, squares
+
+
+def take(table: Any, rows: Rows) -> Any:
+    """Return a copy of some rows of an array or a frame, chosen by position.
+
+    As in `copy_and_squares`, the cores share a large array.
+    """
+    if type(table) is not np.ndarray:
+        return table.take(rows, axis=0) if hasattr(table, "take") else table[rows]
+    if not table.flags.c_contiguous:  # then NumPy's `take` starts by copying all of it
+        return table[rows] if 3 * rows.size < len(table) else take(table.copy(), rows)
+    if rows.size * table[:1].size < 8 * BLOCK or table.dtype.kind not in "biuf":
+        return table.take(rows, axis=0)
+    copy = np.empty(rows.shape + table.shape[1:], table.dtype)
+    side_by_side(
+        lambda some: table.take(rows[some], axis=0, out=copy[some], mode="clip"),  # no buffer
+        blocks(len(rows), 4 * BLOCK // copy[0].size),
+    )
+    return copy
 
 
 def choose_origin(X: Floats) -> Floats:

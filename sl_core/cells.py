@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sl_core.cores import sum_of_squares
+from sl_core.readers import all_text
 
 EXACT_INTEGERS = 2.0**53  # a float64 holds every integer below this
 NOT_REAL = {np.datetime64, np.timedelta64, np.complex64, np.complex128}  # yet NumPy would cast them
@@ -110,7 +111,7 @@ def _check_integers(values: NDArray[np.float64], source: Any, name: str) -> None
 
 
 def check_labels(labels: NDArray[Any], name: str) -> None:
-    if set(map(type, labels)) == {str}:
+    if all_text(labels.tolist()):
         return
     for row, label in enumerate(labels):
         if _is_missing(label) or label in (math.inf, -math.inf):

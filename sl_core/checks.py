@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sl_core.cells import check_labels, is_ordinary, to_floats
-from sl_core.readers import read_frame, read_rows
+from sl_core.coding import number_classes
+from sl_core.readers import read_frame, read_numbers, read_words
 
 type Floats = NDArray[np.float64]
 type Labels = NDArray[Any]
@@ -85,9 +86,17 @@ def as_labels(y: ArrayLike, name: str = "y") -> Labels:
 
 def as_classes(y: ArrayLike, name: str = "y") -> tuple[Labels, NDArray[np.intp]]:
     """Return the sorted classes of y and, for each row, the index of its class."""
-    labels = as_labels(y, name)
-    classes = _classes(labels, name)
-    return classes, classes.searchsorted(labels)
+    if (words := read_words(y)) is not None:
+        classes, index = number_classes(words)
+        return classes.astype(str), index
+    classes, index = number_classes(as_labels(y, name))
+    for label in classes.tolist():
+        if isinstance(label, float) and not label.is_integer():
+            raise ValueError(
+                f"Unknown label type: {name} holds continuous values such as {label}. "
+                "Name classes by integers, booleans or strings, or use a regression model."
+            )
+    return classes, index
 
 
 def as_two_classes(X: ArrayLike, y: ArrayLike, lazy: bool = False) -> tuple[Floats, Floats, Labels]:
@@ -95,33 +104,16 @@ def as_two_classes(X: ArrayLike, y: ArrayLike, lazy: bool = False) -> tuple[Floa
 
     A class on its own is negative if it is called −1, 0 or False, and otherwise positive.
     """
-    inputs, labels = as_matrix(X, lazy=lazy).astype(np.float64, copy=False), as_labels(y)
-    check_same_length(X=inputs, y=labels)
-    classes = _classes(labels, "y")
+    inputs, (classes, index) = as_matrix(X, lazy=lazy).astype(np.float64, copy=False), as_classes(y)
+    check_same_length(X=inputs, y=index)
     if len(classes) > 2:
         raise ValueError(
             f"Only binary classification is supported. y has {len(classes)} classes, and a "
             "hyperplane has two sides. Set one class against the rest, as in y == label, "
             "or use KNeighborsClassifier."
         )
-    if classes.tolist() in ([-1], [0]):
-        return inputs, -np.ones(len(labels)), classes
-    return inputs, 2.0 * (labels == classes[-1:]) - 1, classes
-
-
-def _classes(labels: Labels, name: str) -> Labels:
-    """Return the sorted classes among checked labels."""
-    if labels.dtype.kind == "O":
-        labels = np.fromiter(set(labels), dtype=object)  # sorting Python objects is slow
-    ordered = np.sort(labels)
-    classes = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-    for label in classes.tolist():
-        if isinstance(label, float) and not label.is_integer():
-            raise ValueError(
-                f"Unknown label type: {name} holds continuous values such as {label}. "
-                "Name classes by integers, booleans or strings, or use a regression model."
-            )
-    return classes
+    alone_and_positive = len(classes) == 1 and classes.tolist() not in ([-1], [0])
+    return inputs, np.array([1.0 if alone_and_positive else -1.0, 1.0]).take(index), classes
 
 
 def check_same_length(**arrays: NDArray[Any]) -> None:
@@ -166,7 +158,7 @@ def as_array(data: Any, name: str) -> NDArray[Any]:
 def _read(data: Any, name: str) -> NDArray[Any]:
     if hasattr(type(data), "iloc"):
         return read_frame(data)
-    if (numbers := read_rows(data)) is not None:
+    if (numbers := read_numbers(data)) is not None:
         return numbers
     if data is None:
         raise ValueError(f"{name} is None. Pass the data, with one row to an example.")

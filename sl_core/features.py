@@ -5,8 +5,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.checks import Floats, as_count, as_flag, as_matrix, as_vector
+from sl_core.checks import Floats, as_count, as_flag, as_matrix, as_vector, check_finite
+from sl_core.cores import sum_of_squares
 from sl_core.estimator import Transformer
+from sl_core.solvers.moments import moments, standardise
 from sl_core.solvers.monomials import count_monomials, monomials
 
 
@@ -78,19 +80,11 @@ class StandardScaler(Transformer):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Measure the mean and the spread of each column. y is ignored."""
-        inputs = as_matrix(X)
-        # From the middle of its range and in units of a power of 2, a column keeps its digits
-        # under any offset, and its squares stay in range.
-        low, high = inputs.min(axis=0), inputs.max(axis=0)
-        middle = low / 2 + high / 2
-        unit = np.ldexp(0.5, np.frexp(high - middle)[1])
-        Z = inputs - middle
-        Z /= unit
-        mean = Z.mean(axis=0)
-        Z -= mean
-        deviation = unit * np.sqrt(np.einsum("nj,nj->j", Z, Z) / len(Z))
-        self.mean_, self.scale_ = middle + unit * mean, np.where(deviation > 0, deviation, 1.0)
-        self._lost = (middle - self.mean_) + unit * mean  # what rounding took from mean_
+        inputs = as_matrix(X, lazy=True)
+        origin, offset, deviation = moments(inputs)
+        check_finite(X, deviation)
+        self.mean_, self.scale_ = origin + offset, np.where(deviation > 0, deviation, 1.0)
+        self._lost = (origin - self.mean_) + offset  # what rounding took from mean_
         self._remember_columns(X, inputs.shape[1])
         return self
 
@@ -98,10 +92,9 @@ class StandardScaler(Transformer):
         """Return X in standard deviations from the mean."""
         if not as_flag(self.with_mean, "with_mean"):
             return self._query(X) / self.scale_
-        Z = self._query(X) - self.mean_
-        Z -= self._lost
-        Z /= self.scale_
-        return Z
+        inputs = self._query(X, lazy=True)
+        check_finite(X, sum_of_squares(inputs))
+        return standardise(inputs, self.mean_, self._lost, self.scale_)
 
 
 class ThresholdFeatures(Transformer):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import CHUNK
+from sl_core.blocks import CHUNK, take
 from sl_core.checks import Rows, Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.perceptron import LinearClassifier
@@ -127,11 +127,6 @@ def clone(model: Any) -> Any:
         params = model.get_params(deep=False)
         return type(model)(**{name: clone(value) for name, value in params.items()})
     return deepcopy(model)
-
-
-def take(table: Any, rows: Rows) -> Any:
-    """Return a copy of some rows of an array or a frame, chosen by position."""
-    return table.take(rows, axis=0) if hasattr(table, "take") else table[rows]
 
 
 def kind(model: Any) -> str | None:

@@ -60,7 +60,7 @@ def error_rate(y_true: ArrayLike, y_pred: ArrayLike, classes: ArrayLike | None =
     ```
     """
     _, truth, predictions = _encode(y_true, y_pred, classes)
-    return float(np.mean(predictions != truth))
+    return float(np.count_nonzero(predictions != truth) / len(truth))
 
 
 def confusion_matrix(
@@ -196,8 +196,11 @@ def _encode(
     place = {label: i for i, label in enumerate(order)}
     if len(place) < len(order) or not place.keys() >= {*a, *b}:
         raise ValueError(f"classes must list each of {a[:10]} and {b[:10]} once, but is {order}.")
-    rows, columns = (np.array([place[label] for label in labels]) for labels in (a, b))
-    return len(order), rows[truth], columns[guess]
+
+    def renumber(index: NDArray[np.intp], own: list[Any]) -> NDArray[np.intp]:
+        return index if own == order else np.take([place[label] for label in own], index)
+
+    return len(order), renumber(truth, a), renumber(guess, b)
 
 
 def _two_codings(a: list[Any], b: list[Any], N: int) -> bool:

@@ -1,6 +1,7 @@
-"""Fast paths for `np.asarray`, which is slow on data frames and on lists of lists."""
+"""Fast paths for `np.asarray`, which is slow on data frames and on lists."""
 
 import marshal
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,27 @@ def read_frame(frame: Any) -> NDArray[Any]:
         if len(kinds) > 1 and kinds <= set("biuf"):
             return frame.to_numpy(np.float64, na_value=np.nan)
     return frame.to_numpy()
+
+
+def read_words(y: Any) -> NDArray[np.object_] | None:
+    """Return a list of strings as an array of those same objects. Return None for other y."""
+    return np.fromiter(y, object, len(y)) if type(y) is list and y and all_text(y) else None
+
+
+def all_text(cells: Iterable[Any]) -> bool:
+    """Say whether every cell is a string. Joining them is the quickest way to ask."""
+    try:
+        "".join(cells)
+    except TypeError:
+        return False
+    return True
+
+
+def read_numbers(data: Any) -> NDArray[Any] | None:
+    """Read a list of numbers as one row, if it is long enough to gain, or else read it as rows."""
+    if type(data) is list and len(data) > 500 and type(data[0]) in CELLS:
+        return None if (table := read_rows([data])) is None else table[0]
+    return read_rows(data)
 
 
 def read_rows(X: Any) -> NDArray[Any] | None:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sl_core.blocks import CHUNK, blocks
+from sl_core.blocks import CHUNK, blocks, take
 from sl_core.checks import Floats, Labels, Rows
 from sl_core.cores import ahead
-from sl_core.fitting import Learner, take
+from sl_core.fitting import Learner
 from sl_core.linear import LinearModel
 from sl_core.progress import Progress
 from sl_core.rounds import INPUTS, MODELS, stream

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sl_core.blocks import take
 from sl_core.checks import (
     Floats,
     Labels,
@@ -20,9 +21,10 @@ from sl_core.checks import (
     as_vector,
     check_same_length,
 )
-from sl_core.fitting import Learner, clone, kind, take
+from sl_core.fitting import Learner, clone, kind
 from sl_core.metrics import mean_squared_error
 from sl_core.progress import Progress
+from sl_core.readers import read_words
 
 
 def train_test_split(
@@ -52,9 +54,9 @@ def train_test_split(
     assert list(X_test[:, 0]) == list(y_test)
     ```
     """
-    labels = as_labels(y)
-    inputs, targets, N = _as_table(X, "X"), _as_table(y, "y"), len(labels)
-    check_same_length(X=inputs, y=labels)
+    inputs, targets = _as_table(X, "X"), _as_table(y, "y")
+    check_same_length(X=inputs, y=as_labels(targets))
+    N = len(targets)
     if isinstance(test_size, Integral):
         held_out = as_count(test_size, "test_size", 0)
     else:  # rounding first, because 0.07 * 100 is just over 7
@@ -117,6 +119,7 @@ def as_data_set(learner: Learner, X: ArrayLike, y: ArrayLike) -> tuple[Any, Labe
     """Check the data whole, so that an error names the caller's row and not a shuffled one.
 
     Only our own models are known to need numbers: a pipeline may encode text or fill gaps.
+    Ours also ignore what classes are called, so they get numbers, which are quicker than text.
     """
     inputs, targets = as_matrix(X) if learner.ours else _as_table(X, "X"), as_labels(y)
     check_same_length(X=inputs, y=targets)
@@ -127,13 +130,15 @@ def as_data_set(learner: Learner, X: ArrayLike, y: ArrayLike) -> tuple[Any, Labe
     if not learner.classifies:
         return inputs, as_vector(y)
     classes, index = as_classes(y)
-    return inputs, classes[index]
+    return inputs, index if learner.ours else classes[index]
 
 
 def _as_table(data: Any, name: str) -> Any:
     """Return a frame or a series as it is, and anything else as an array."""
     if hasattr(data, "iloc") or hasattr(data, "columns"):
         return data
+    if (words := read_words(data)) is not None:
+        return words
     cells = as_array(data, name)
     if cells.ndim == 0:
         raise ValueError(f"{name} is {data!r}. Pass a table with one row to an example.")

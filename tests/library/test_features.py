@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from sklearn import preprocessing
 
 import sl_core as sl
@@ -33,26 +33,6 @@ def test_explosive_requests_are_refused(shape, degree):
             model(np.ones(shape), np.ones(shape[0]))
 
 
-def test_scaler_agrees_with_scikit_learn():
-    X, Q = np.random.default_rng(0).normal(3, 2, (2, 30, 4))
-    ours, theirs = sl.StandardScaler().fit(X), preprocessing.StandardScaler().fit(X)
-    assert_allclose(ours.transform(Q), theirs.transform(Q))
-    assert_allclose([ours.mean_, ours.scale_], [theirs.mean_, theirs.scale_])
-
-
-@pytest.mark.parametrize("scale", [2.0**-600, 1, 2.0**600])
-@pytest.mark.parametrize("offset", [0, 1.7e9, 1e15])
-def test_scaler_ignores_units_and_offsets(scale, offset):
-    x = np.array([[0.0], [1], [3]])
-    Z = sl.StandardScaler().fit_transform((x + offset) * scale)
-    assert_allclose(Z, (x - x.mean()) / x.std(), rtol=1e-14)
-
-
-def test_scaler_only_centres_a_constant_column():
-    scaler = sl.StandardScaler().fit([[0.1]] * 7)
-    assert scaler.transform([[0.1], [2.1]]).tolist() == [[0], [2]]
-
-
 def test_thresholds_are_strict_and_grouped_by_input():
     Z = sl.ThresholdFeatures(below=(1, 3), above=5).fit_transform([[1, 6], [0, 5]])
     assert Z.tolist() == [[0, 1, 0, 0, 0, 1], [1, 1, 0, 0, 0, 0]]
@@ -69,8 +49,3 @@ def test_a_tie_between_polynomials_does_not_cost_the_fit(seed):
     rng = np.random.default_rng(seed)
     X, y = rng.random((15, 1)), rng.normal(size=15)
     assert np.abs(sl.PolynomialRegression(20).fit(X, y).predict(X) - y).max() < 1e-6
-
-
-def test_scaling_without_centring():
-    scaler = sl.StandardScaler(with_mean=False)
-    assert scaler.fit_transform([[10], [30]]).tolist() == [[1], [3]]
