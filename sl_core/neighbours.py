@@ -20,10 +20,11 @@ from sl_core.checks import (
     check_same_length,
 )
 from sl_core.estimator import Classifier, Estimator, Regressor
+from sl_core.solvers.distances import nearest
 from sl_core.solvers.many_searches import Searches, worth_batching
 from sl_core.solvers.neighbour_folds import neighbours_outside, one_search_pays
 from sl_core.solvers.neighbour_lists import neighbour_lists
-from sl_core.solvers.search import Search, nearest
+from sl_core.solvers.search import Search
 from sl_core.solvers.shared_distances import shared_distances
 from sl_core.solvers.votes import Decide, by_distance, count_votes, mean_vote, winners
 

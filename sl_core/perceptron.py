@@ -233,8 +233,8 @@ class Pocket(LinearClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Make up to `max_updates` updates, and keep the weights that did best."""
         inputs, signs, classes = as_two_classes(X, y)
-        pla = Perceptron("random", self.max_updates, self.random_state)
-        w, self.errors_ = pocket(inputs, signs, pla._run(inputs, signs))
+        rng = np.random.default_rng(self.random_state)
+        w, self.errors_ = pocket(inputs, signs, rng, self._limit())
         self._keep(X, classes, w, len(self.errors_), not mistakes(inputs, signs, w).size)
         return self
 

@@ -28,7 +28,11 @@ def selecting_pays(X: Floats, Q: Floats, k: int, has_tree: bool) -> bool:
 
 def few(N: int, d: int, k: int) -> bool:
     """Say whether N rows of d are few enough to select among, with only small products."""
-    return k < N <= 2000 and d <= NARROW and N * d <= BLOCK // 2 * min(count_layers(N, k), 4)
+    return (
+        k < N <= (2000 if k < 30 else 4096)
+        and d <= NARROW
+        and N * d <= BLOCK // 2 * min(count_layers(N, k), 4)
+    )
 
 
 def beats_tree(N: int, k: int) -> bool:

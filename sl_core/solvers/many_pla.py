@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from sl_core.checks import Floats, Labels, Rows, Seed
 from sl_core.cores import sum_of_squares
-from sl_core.solvers.pla import Updates, cyclic_pla, finish, random_pla
+from sl_core.solvers.pla import Updates, cyclic_pla, finish, least_right_margin, random_pla
 
 # Takes some rounds, the row of each one's last update, and their mistakes. Returns one to a round.
 type Pick = Callable[[Rows, Rows, Mistakes], Rows]
@@ -75,8 +75,7 @@ def random_weights(X: Floats, y: Floats, limit: int, seeds: list[Seed]) -> tuple
 def pocket_weights(X: Floats, y: Floats, limit: int, seeds: list[Seed]) -> Floats:
     """Return each round's first weights of least E_in, or its last if PLA converges."""
     w, best = np.zeros((2, len(X), X.shape[2] + 1))
-    least = np.full(len(X), np.inf)
-    enough = np.where(y > 0, np.finfo(np.float64).smallest_subnormal, 0)  # a score of 0 predicts −1
+    least, enough = np.full(len(X), np.inf), least_right_margin(y)
     for rounds, margins, going in islice(_steps(X, y, w, _Dice(seeds).pick), limit):
         errors = np.count_nonzero(margins < enough[rounds], axis=1)
         better = (errors < least[rounds]) | ~going

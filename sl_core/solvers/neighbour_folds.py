@@ -11,7 +11,8 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks, copy_and_squares
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.search import Search, nearest
+from sl_core.solvers.distances import nearest
+from sl_core.solvers.search import Search
 
 
 def one_search_pays(X: Floats, sizes: Rows, k: int) -> bool:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from sl_core.blocks import BLOCK, blocks, copy_and_squares
 from sl_core.checks import Floats, Rows
 from sl_core.cores import side_by_side
+from sl_core.solvers.distances import nearest
 from sl_core.solvers.runs import well_apart
-from sl_core.solvers.search import Search, nearest, tree_pays
+from sl_core.solvers.search import Search, tree_pays
 from sl_core.solvers.selection import peel
 from sl_core.solvers.votes import Decide
 

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,19 @@ CALL_COST = 6000  # starting a few NumPy calls takes as long as this many multip
 
 def random_pla(X: Floats, y: Floats, rng: np.random.Generator) -> Updates:
     """Update on a random mistake until none is left."""
-    w = np.zeros(X.shape[1] + 1)
-    while (wrong := mistakes(X, y, w)).size:
+    return ((n, w) for n, w, _ in _random_steps(X, y, rng))
+
+
+def _random_steps(
+    X: Floats, y: Floats, rng: np.random.Generator
+) -> Iterator[tuple[int, Floats, Floats]]:
+    """Yield the row of each update, then the new weights and their margins."""
+    w, margins = np.zeros(X.shape[1] + 1), np.zeros(len(X))
+    while (wrong := (margins <= 0).nonzero()[0]).size:
         n = int(wrong[rng.integers(wrong.size)])
         _update(w, X[n], y[n])
-        yield n, w
+        margins = _margins(X, y, w)
+        yield n, w, margins
 
 
 def cyclic_pla(X: Floats, y: Floats, squares: float) -> Updates:
@@ -46,22 +55,32 @@ def finish(X: Floats, y: Floats, updates: Updates, limit: int) -> tuple[Floats, 
     return w, count, count < limit or not mistakes(X, y, w).size
 
 
-def pocket(X: Floats, y: Floats, updates: Updates) -> tuple[Floats, Floats]:
-    """Return the best weights among those of the updates, and E_in after each update."""
-    errors, least, positive = [], math.inf, y > 0
-    for _, w in updates:
-        error = np.count_nonzero((scaled_scores(X, w)[0] > 0) != positive) / len(X)
-        if error < least or (error == 0 and not mistakes(X, y, w).size):
+def pocket(X: Floats, y: Floats, rng: np.random.Generator, limit: int) -> tuple[Floats, Floats]:
+    """Make random updates. Return the best weights seen, and E_in after each update."""
+    errors, least, enough = [], math.inf, least_right_margin(y)
+    for _, w, margins in islice(_random_steps(X, y, rng), limit):
+        error = np.count_nonzero(margins < enough) / len(X)
+        if error < least or (error == 0 and margins.all()):
             best, least = w.copy(), error
         errors.append(error)
     return best, np.array(errors)
 
 
+def least_right_margin(y: Floats) -> Floats:
+    """Return the margin that each row needs to be predicted right. A score of 0 predicts −1."""
+    return np.where(y > 0, np.finfo(np.float64).smallest_subnormal, 0)
+
+
 def mistakes(X: Floats, y: Floats, w: Floats) -> Rows:
     """Return the rows whose score has the wrong sign or is 0."""
+    return (_margins(X, y, w) <= 0).nonzero()[0]
+
+
+def _margins(X: Floats, y: Floats, w: Floats) -> Floats:
+    """Return each row's label times its score, up to one positive factor."""
     scores, _ = scaled_scores(X, w)
     scores *= y
-    return (scores <= 0).nonzero()[0]
+    return scores
 
 
 def scaled_scores(X: Floats, w: Floats) -> tuple[Floats, float]:

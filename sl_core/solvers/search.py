@@ -8,41 +8,13 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
+from sl_core.solvers.distances import lengths, nearest
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.line import Line
 from sl_core.solvers.shortlists import Shortlists, Tree, screen, tie_break
 from sl_core.solvers.tiles import NARROW, TiledScreen
 
 FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
-
-
-@np.errstate(over="ignore")  # a distance too large for a float is infinite
-def nearest(X: Floats, Q: Floats, candidates: Rows, k: int) -> tuple[Floats, Rows]:
-    """The plain method: measure the distance to each candidate, sort, and keep the first k.
-
-    Each query has a row of candidates, in rising order, so that a stable sort favours earlier rows.
-    A short row is filled up with −1.
-    """
-    distances, d = np.empty(candidates.shape), X.shape[1]
-    subtract = partial(np.subtract, order="F" if d < 8 else "K")  # NumPy is slow along a short axis
-    for i in blocks(len(Q), BLOCK // (candidates.shape[1] * d)):
-        for j in blocks(candidates.shape[1], BLOCK // d):
-            distances[i, j] = lengths(subtract(X.take(candidates[i, j], axis=0), Q[i, None]))
-    distances[candidates < 0] = np.inf
-    first = np.arange(len(Q))[:, None], distances.argsort(axis=1, kind="stable")[:, :k]
-    return distances[first], candidates[first]
-
-
-def lengths(V: Floats) -> Floats:
-    """Return the Euclidean lengths along the last axis, even if their squares are out of range."""
-    with np.errstate(over="ignore", under="ignore"):
-        result = np.sqrt((V * V).sum(axis=-1))
-        unsafe = (result < 1e-140) | (result > 1e140)
-        if np.count_nonzero(unsafe) and V[unsafe].any():
-            _, exponents = np.frexp(np.abs(V[unsafe]).max(axis=1))
-            scaled = np.ldexp(V[unsafe], -exponents[:, None])  # a power of two changes no digit
-            result[unsafe] = np.ldexp(np.sqrt((scaled * scaled).sum(axis=1)), exponents)
-    return result
 
 
 def repetitive(X: Floats) -> bool:
@@ -86,6 +58,12 @@ def _dimensions(spread: Floats) -> float:
     return float(spread.sum() ** 2 / (spread @ spread))
 
 
+def few_pairs(X: Floats, Q: Floats) -> bool:
+    """Say whether a search is too small to repay a copy of X in single precision."""
+    (N, d), M = X.shape, len(Q)
+    return (4 * BLOCK if d >= M or d > NARROW else BLOCK) >= N * M or M <= 4 or d >= N
+
+
 class Search:
     """X and each ‖x‖², with quick ways to rule out most rows as one of the k nearest."""
 
@@ -120,13 +98,18 @@ class Search:
 
     def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
         """Yield the ways to make shortlists for some queries, the quickest first."""
+        (N, d), k = self.pool.shape, self.k
+        if k == N:
+            yield self._every_row
         if self.line:
             yield self.line.shortlists
-        if selecting_pays(self.pool, Q, self.k, self.has_tree):
+        if selecting_pays(self.pool, Q, k, self.has_tree):
             yield partial(clear_winners, self.pool)
-        if self.has_tree:
+        if self.has_tree and k < N / 25:
             yield self._by_tree
-        yield self._screen
+        if k > max(30, N / (45 + d / 4)) or few_pairs(self.pool, Q):  # tiles slow down as k grows
+            x2 = self.squares if self.kept is None else self.squares[self.kept]
+            yield partial(screen, self.pool, x2)
         tiles = TiledScreen(self.pool, Q)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)
         yield partial(tiles.shortlists, dtype=np.float64, size=256)
@@ -138,13 +121,6 @@ class Search:
         if step not in self.trees:
             self.trees[step] = Tree(self.pool, step)
         return self.trees[step].shortlists(Q, k)
-
-    def _screen(self, Q: Floats, k: int) -> Shortlists:
-        (N, d), M = self.pool.shape, len(Q)
-        pairs, most = N * M, 4 * BLOCK if d >= M or d > NARROW else BLOCK
-        if pairs <= most or M <= 4 or d >= N:  # otherwise single precision repays its cost
-            x2 = self.squares if self.kept is None else self.squares[self.kept]
-            yield from screen(self.pool, x2, Q, k)
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)

@@ -19,7 +19,7 @@ type Shortlists = Iterator[tuple[Rows, Rows]]
 
 
 def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
-    """For few pairs: keep the rows whose rough distance is not clearly more than the kth least.
+    """Keep the rows whose rough distance is not clearly more than the kth least.
 
     One matrix product gives all the rough squared distances, as ‖x‖² − 2x·q + ‖q‖². Far from 0
     they are too rough to rule much out, and then the queries are left for the next method.
@@ -29,8 +29,7 @@ def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
         return
     for block in blocks(len(Q), 4 * BLOCK // N):
         with np.errstate(all="ignore"):
-            S = Q[block] @ X.T
-            S *= -2
+            S = -2 * Q[block] @ X.T if d < N else -2 * (Q[block] @ X.T)
             S += x2  # ‖q‖² is the same for every row
             slope, offset = cutoff(np.vecdot(Q[block], Q[block]), d)
             most = slope * np.partition(S, k - 1)[:, k - 1] + offset
@@ -75,7 +74,8 @@ def by_query(pairs: NDArray[np.integer[Any]], N: int, k: int, block: slice) -> S
 
     Lists of length k have one table. Each further table takes lists up to twice as long as before.
     """
-    query, row = (part.astype(np.intp, copy=False) for part in np.divmod(pairs, N))
+    query = pairs // N  # `divmod` takes several times as long
+    query, row = (part.astype(np.intp, copy=False) for part in (query, pairs - N * query))
     counts = np.bincount(query)
     if len(counts) and counts.min() == counts.max() == k:  # as usual, nothing is in doubt
         yield block.start + query[::k], row.reshape(-1, k)

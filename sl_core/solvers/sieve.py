@@ -63,18 +63,21 @@ class Sieve:
         self._lower(slice(None))
         return self
 
-    def survivors(self) -> tuple[Rows, Rows]:
-        """Return the pairs that are left at the end.
+    def survivors(self) -> tuple[Rows, Rows, NDArray[np.bool_]]:
+        """Return the pairs that are left at the end, and which of them are surely neighbours.
 
         Two neighbours in one group leave the cutoff too high, so first deal each query's rows out
         again, to a group each. If there are too many, whichever stay still give a true cutoff.
+        Otherwise we know the (k + 1)th best, and a row is sure if its own cutoff rules that out.
         """
         query, _, rough = self._prune()
         order = query.argsort()
         self.best[:] = np.inf
         self.best[query[order], np.arange(len(order)) % self.best.shape[1]] = rough[order]
-        self._lower(slice(None))
-        return self._prune()[:2]
+        following = self._lower(slice(None))[:, self.k]
+        following[np.bincount(query, minlength=len(following)) > self.best.shape[1]] = -np.inf
+        query, row, rough = self._prune()
+        return query, row, self.slope * rough + self.offset[query] < following[query]
 
     def _prune(self) -> Pairs:
         """Keep and return the pairs within the cutoffs. If too many, give up crowded queries."""
@@ -101,7 +104,8 @@ class Sieve:
         self.found.append((query[pile], row[pile] + depth * height[pile], rough.take(inside)))
         self.piles, self.held = [], 0
 
-    def _lower(self, queries: slice) -> None:
-        kth, cutoffs = np.sort(self.best[queries])[:, self.k - 1], self.cutoffs[queries]
-        lower = self.slope * kth + self.offset[queries]
-        np.fmin(cutoffs, lower, out=cutoffs)
+    def _lower(self, queries: slice) -> Rough:
+        """Bring the cutoffs up to date, and return the groups' best in order."""
+        best, cutoffs = np.sort(self.best[queries]), self.cutoffs[queries]
+        np.fmin(cutoffs, self.slope * best[:, self.k - 1] + self.offset[queries], out=cutoffs)
+        return best

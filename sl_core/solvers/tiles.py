@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sl_core.blocks import blocks
 from sl_core.checks import Floats
 from sl_core.cores import SHARED, side_by_side, threads_for_products
+from sl_core.solvers.distances import fill_up
 from sl_core.solvers.shortlists import Shortlists, by_query, tie_break
 from sl_core.solvers.sieve import HUGE, PAIRS, Rough, Sieve
 
@@ -59,11 +60,13 @@ class TiledScreen:
                 yield from by_query(pairs, N, k, part)
 
     def _pairs(self, Q: Floats, k: int, dtype: Any, shares: int) -> NDArray[np.int64]:
-        """Return the pairs that pass the sieve, as `by_query` takes them."""
+        """Return the k nearest pairs of each query that the sieve keeps, for `by_query`."""
         N, sift = len(self.X), partial(self._sift, *self._panels(Q, dtype), k)
         sieves = side_by_side(sift, blocks(N, math.ceil(N / shares)))
-        query, row = reduce(Sieve.join, sieves).survivors()
-        return np.sort(query.astype(np.int64) * N + row)
+        query, row, sure = reduce(Sieve.join, sieves).survivors()
+        if not sure.all():
+            fill_up(self.X, Q, query, row, sure, k)
+        return np.sort((query.astype(np.int64) * N + row)[sure])
 
     def _panels(self, Q: Floats, dtype: Any) -> tuple[Rough, Rough]:
         """Return equal panels with a column (−2q, 1) to a query, and ‖q‖², which is ∞ for filler.

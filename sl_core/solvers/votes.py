@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.search import nearest
+from sl_core.solvers.distances import nearest
 
 # Takes the panels of some queries, and a mask that picks those queries. Puts the nearest first.
 type Arrange = Callable[[Rows, NDArray[np.bool_]], Rows]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 import sl_core as sl
-from sl_core.solvers import few_rows, search, selection, tiles
+from sl_core.solvers import distances, few_rows, search, selection, tiles
 
 
 @pytest.fixture
@@ -261,13 +261,13 @@ def test_rounded_values_of_one_input_need_no_other_method(monkeypatch):
 
 @pytest.mark.parametrize("k", [1, 7])
 def test_a_tree_settles_the_ties_of_rounded_values(monkeypatch, k):
-    monkeypatch.setattr(search.Search, "_screen", None)
+    monkeypatch.setattr(search, "few_pairs", None)
     Z = np.random.default_rng(0).normal(size=(4500, 2)).round(1)
     np.testing.assert_equal(kneighbors(Z[500:], Z[:500], k), brute_force(Z[500:], Z[:500], k))
 
 
 def test_a_tree_breaks_ties_by_row_only_for_whole_queries(monkeypatch):
-    monkeypatch.setattr(search.Search, "_screen", None)
+    monkeypatch.setattr(search, "few_pairs", None)
     Z = np.random.default_rng(0).integers(30, size=(3300, 2)) * 1.0
     X, model = Z[300:], sl.KNeighborsRegressor(3).fit(Z[300:], np.zeros(3000))
     for Q in Z[:300], Z[:300] + 0.49, Z[:300] + 10_000:
@@ -279,3 +279,35 @@ def test_correlated_columns_count_as_few_dimensions():
     assert search.tree_pays(Z[:, :1] + Z / 100)
     Z[0] *= 1e6
     assert not search.tree_pays(Z)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("N", "d", "k"), [(5000, 3, 300), (3000, 9, 40), (1200, 70, 45)])
+def test_very_many_neighbours(kind, N, d, k):
+    Z = KINDS[kind](np.random.default_rng(N).normal(size=(N + 120, d)))
+    np.testing.assert_equal(kneighbors(Z[:N], Z[N:], k), brute_force(Z[:N], Z[N:], k))
+
+
+def test_all_rows_as_neighbours_need_no_distances(monkeypatch):
+    monkeypatch.setattr(search, "nearest", None)
+    monkeypatch.setattr(search, "selecting_pays", None)
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    assert sl.KNeighborsRegressor(300).fit(X, range(300)).predict(X).tolist() == [149.5] * 300
+
+
+def test_tiles_measure_only_the_rows_on_the_borderline(tiled, monkeypatch):
+    measured, lengths = [], distances.lengths
+    monkeypatch.setattr(distances, "lengths", lambda V: measured.append(V.size) or lengths(V))
+    Z, y = np.random.default_rng(0).normal(size=(2100, 700)), np.arange(2000)
+    predictions = sl.KNeighborsRegressor(25).fit(Z[100:], y).predict(Z[:100])
+    assert 0 < sum(measured) < 100 * 700 * 25 / 5
+    np.testing.assert_allclose(predictions, brute_force(Z[100:], Z[:100], 25)[1].mean(axis=1))
+
+
+@pytest.mark.parametrize("crowd", [3, 30, 200])
+def test_tiles_order_a_crowd_that_single_precision_cannot_tell_apart(tiled, crowd):
+    rng = np.random.default_rng(crowd)
+    X = rng.normal(size=(3000 // crowd, 20)).repeat(crowd, axis=0)
+    X = rng.permutation(X + 1e-7 * rng.normal(size=X.shape))
+    Q = rng.normal(size=(60, 20))
+    np.testing.assert_equal(kneighbors(X, Q, 5), brute_force(X, Q, 5))
