@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from _tooling.cache import Cache, refresh_bytecode
 from _tooling.errors import PageError, blame
 from _tooling.page import Page, Step, parse, parse_lab
+from _tooling.processes import Start, new_process, starter
 from _tooling.render import ExecutedPage
 from _tooling.runner import Result, run
 
@@ -25,17 +27,17 @@ def read(path: Path) -> Page:
         return parse_lab(path.stem, source) if path.suffix == ".py" else parse(source)
 
 
-def run_page(page: Page, path: Path) -> list[Result]:
+def run_page(page: Page, path: Path, start: Start = new_process) -> list[Result]:
     """Run a page's steps. A notebook's go to a kernel, and share one time limit."""
     if not (page.is_notebook and page.steps):
-        return run(page, path)
+        return run(page, path, start)
     cells = [(step.line, step.code) for step in page.steps]
     steps = [
         Step(0, "start", "import json\nfrom _tooling.kernel import run_notebook"),
         Step(0, "continue", f"report = json.dumps(run_notebook({str(path)!r}, {cells!r}))"),
         Step(1, "value", "report"),
     ]
-    report = json.loads(run(replace(page, steps=steps), path)[-1].text)
+    report = json.loads(run(replace(page, steps=steps), path, start)[-1].text)
     if "error" in report:
         raise PageError(report["error"], report["line"])
     return [Result(**result) for result in report["results"]]
@@ -61,11 +63,11 @@ def execute(
 
     finished = count(1)
 
-    def run_stale(path: Path) -> ExecutedPage | PageError:
+    def run_stale(start: Start, path: Path) -> ExecutedPage | PageError:
         started = time.monotonic()
         try:
             with blame(path):
-                results = run_page(stale[path], path)
+                results = run_page(stale[path], path, start)
                 cache.store(stale[path], path, results)
                 return ExecutedPage(stale[path], results)
         except PageError as error:
@@ -77,6 +79,8 @@ def execute(
     if stale:
         report(f"Running the code of {len(stale)} file(s)")
         refresh_bytecode()
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            outcomes.update(zip(stale, pool.map(run_stale, stale), strict=True))
+        cores = os.cpu_count() or 1
+        sources = ["\n".join(step.code for step in page.steps) for page in stale.values()]
+        with starter(sources, cores) as start, ThreadPoolExecutor(cores) as pool:
+            outcomes.update(zip(stale, pool.map(partial(run_stale, start), stale), strict=True))
     return outcomes

@@ -4,9 +4,11 @@ import io
 import math
 import warnings
 
+from matplotlib import rc_context
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 
 from _tooling.svg import follow_scheme, on_white
@@ -17,10 +19,24 @@ FigureCanvas = FigureCanvasAgg
 _shown: list[dict[str, str]] = []
 
 
+class _MeasuringCanvas(FigureCanvasSVG):
+    """Takes over a figure. Each renderer remembers the sizes of texts, so all share one."""
+
+    renderer = RendererSVG(1, 1, io.StringIO())  # type: ignore[no-untyped-call]
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure)
+        figure.set_dpi(72)
+
+    def get_renderer(self) -> RendererSVG:
+        return self.renderer
+
+
 def show(*, block: bool | None = None) -> None:
     """What `plt.show()` calls: draw the open figures, and close them."""
     for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
         figure = manager.canvas.figure
+        _MeasuringCanvas(figure)
         wide = _to_svg(figure)
         _fit_to_phone(figure)
         narrow = follow_scheme(_to_svg(figure))
@@ -37,12 +53,16 @@ def take_figures() -> list[dict[str, str]]:
 
 
 def _to_svg(figure: Figure) -> str:
-    svg = io.StringIO()
-    with warnings.catch_warnings():
+    """Lay out, measure and draw. To find a tight box, `savefig` would draw everything twice."""
+    svg, engine = io.StringIO(), figure.get_layout_engine()
+    with warnings.catch_warnings(), rc_context({"figure.constrained_layout.use": False}):
         warnings.simplefilter("error", UserWarning)  # a missing glyph, or a collapsed layout
-        figure.savefig(
-            svg, format="svg", bbox_inches="tight", pad_inches=0.04, metadata={"Date": None}
-        )
+        if engine and any(ax.get_subplotspec() for ax in figure.axes):  # else it has no work
+            engine.execute(figure)
+        box = figure.get_tightbbox().padded(0.04)
+        figure.set_layout_engine(None)  # which means the default, and so none in this context
+        figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
+        figure.set_layout_engine(engine)
     return svg.getvalue()
 
 

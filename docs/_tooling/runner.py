@@ -2,25 +2,13 @@
 
 import json
 import os
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from _tooling.errors import PageError
 from _tooling.page import Page
-from _tooling.paths import DOCS, ROOT, TOOLING
-
-ENVIRONMENT = {
-    "PYTHONPATH": os.pathsep.join([str(ROOT), str(DOCS)]),
-    "PYTHONHASHSEED": "0",
-    "MPLBACKEND": "module://_tooling.figures",
-    "MATPLOTLIBRC": str(TOOLING / "matplotlibrc"),
-    "OPENBLAS_NUM_THREADS": "1",  # pages run side by side, one to a core
-    "OMP_NUM_THREADS": "1",
-    "TQDM_DISABLE": "1",  # or a slow machine would print a progress bar into the page
-}
+from _tooling.processes import Start, new_process
 
 
 @dataclass(frozen=True)
@@ -36,7 +24,7 @@ def time_limit() -> float:
     return float(os.environ.get("BOOK_TIME_LIMIT", 60))
 
 
-def run(page: Page, path: Path) -> list[Result]:
+def run(page: Page, path: Path, start: Start = new_process) -> list[Result]:
     """Return one result to a step, or raise at the first step that fails."""
     if not page.steps:
         return []
@@ -46,16 +34,9 @@ def run(page: Page, path: Path) -> list[Result]:
             json.dumps({"path": str(path), "steps": page.steps, "time_limit": time_limit()})
         )
         report.touch()
+        log.touch()
         empty.mkdir()
-        with log.open("wb") as stderr:
-            status = subprocess.call(
-                [sys.executable, "-m", "_tooling.worker", job, report],
-                cwd=empty,
-                env=os.environ | ENVIRONMENT,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=stderr,
-            )
+        status = start(Path(folder))
         records = [json.loads(line) for line in report.read_text().splitlines()]
         last_words = log.read_text(errors="replace")[-2000:]
 

@@ -1,17 +1,18 @@
-"""Runs one page's steps, in a process of its own: `python -m _tooling.worker JOB RESULTS`.
+"""Runs one page's steps, in a process of its own: `python -m _tooling.worker FOLDER`.
 
-It appends one line of JSON to RESULTS for each step, so that if the process dies, the number of
-lines says in which step.
+It reads the folder's job, and appends one line of JSON to its report for each step. So if the
+process dies, the number of lines says in which step.
 """
 
 import faulthandler
+import gc
 import json
 import os
 import sys
 import traceback
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from _tooling.capture import Output, drawn_figures, printing_to
 
@@ -38,10 +39,11 @@ def describe(error: BaseException, path: str) -> dict[str, Any]:
     return {"error": "".join([summary.lstrip(), *frames]).rstrip(), "line": line}
 
 
-def main(job_file: str, results_file: str) -> None:
-    job = json.loads(Path(job_file).read_bytes())
+def main(folder: Path) -> NoReturn:
+    gc.set_threshold(100_000)  # imports and figures make many objects, and little garbage
+    job = json.loads((folder / "job").read_bytes())
     names: dict[str, Any] = {}
-    with Path(results_file).open("w") as results:
+    with (folder / "report").open("w") as results:
         for line, kind, code in job["steps"]:
             # A watchdog in C, which also ends a block that is stuck inside NumPy.
             faulthandler.dump_traceback_later(job["time_limit"], exit=True)
@@ -55,8 +57,8 @@ def main(job_file: str, results_file: str) -> None:
             print(json.dumps(result), file=results, flush=True)
             if "error" in result:
                 break
+    os._exit(0)  # without waiting for threads that a block left running
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
-    os._exit(0)  # without waiting for threads that a block left running
+    main(Path(sys.argv[1]))

@@ -107,7 +107,7 @@ class Search:
             yield partial(clear_winners, self.pool)
         if self.has_tree and k < N / 25:
             yield self._by_tree
-        if k > max(30, N / (45 + d / 4)) or few_pairs(self.pool, Q):  # tiles slow down as k grows
+        if k > max(10, N / (35 + d / 4)) or few_pairs(self.pool, Q):  # tiles slow down as k grows
             x2 = self.squares if self.kept is None else self.squares[self.kept]
             yield partial(screen, self.pool, x2)
         tiles = TiledScreen(self.pool, Q)
