@@ -11,6 +11,7 @@ from sl_core.cores import SHARED, side_by_side
 
 BLOCK = 2**16  # this many floats stay in the processor's cache
 CHUNK = 2**17  # the numbers in the largest array of a chunk of an experiment's rounds
+GUESSES = 2**20  # the most predictions to hold at once, for samples of one data set
 FAR = 0.12  # a column is far from 0 if its values typically differ by less than this share
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import CHUNK, take
+from sl_core.blocks import CHUNK, GUESSES, take
 from sl_core.checks import Rows, Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
 from sl_core.perceptron import LinearClassifier
@@ -95,8 +95,8 @@ class Learner:
             samples = take(X, rows) if isinstance(X, np.ndarray) else [take(X, r) for r in rows]
             return self.fit_many(samples, y[rows], rng)(slice(None), [X], progress)[0]
 
-        cells = len(y) // 8 if prepared else max(n * math.prod(X.shape[1:]), len(y))
-        return CHUNK // max(cells, 1), predict
+        cells = 1 if prepared else n * math.prod(X.shape[1:])
+        return min(CHUNK // max(cells, 1), GUESSES // len(y)), predict
 
     def cells(self, N: int, d: int) -> int:
         """Return the size of the table that the model works on, given N × d inputs."""

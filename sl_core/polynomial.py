@@ -89,14 +89,15 @@ class PolynomialRegression(Regressor):
 
     def _fold_errors(self, X: Floats, y: Floats, fold_of: Rows) -> Floats:
         """Cross-validate on checked data in one pass. A fold where that is not safe gets NaN."""
-        degree = as_count(self.degree, "degree", minimum=0)
-        return polynomial_fold_errors(X, y, fold_of, degree, as_number(self.alpha, "alpha", low=0))
+        return polynomial_fold_errors(X, y, fold_of, *self._checked())
 
     def _cells(self, N: int, d: int) -> int:
         """Return the size of the table that a fit makes from N × d inputs."""
-        return N * count_monomials(d, as_count(self.degree, "degree", minimum=0), N)
+        return N * count_monomials(d, self._checked()[0], N)
 
     def _fit_many(self, X: Floats, y: Floats) -> Fit:
         """Fit a checked stack of data sets."""
-        degree = as_count(self.degree, "degree", minimum=0)
-        return fit_polynomial(X, y, degree, as_number(self.alpha, "alpha", low=0))
+        return fit_polynomial(X, y, *self._checked())
+
+    def _checked(self) -> tuple[int, float]:
+        return as_count(self.degree, "degree", minimum=0), as_number(self.alpha, "alpha", low=0)

@@ -3,7 +3,6 @@
 import compileall
 import gzip
 import hashlib
-import importlib.metadata
 import json
 import sys
 import zlib
@@ -23,8 +22,8 @@ SOURCES = [LIBRARY, TOOLING]
 
 def fingerprint() -> str:
     """Hash what every result depends on: the library, its data, the tooling, package versions."""
-    packages = (found.metadata for found in importlib.metadata.distributions())
-    versions = sorted(f"{package['Name']} {package['Version']}" for package in packages)
+    records = (record for folder in sys.path for record in Path(folder).glob("*.dist-info"))
+    versions = sorted({record.name for record in records})  # such as numpy-2.6.0.dist-info
     digest = hashlib.sha256(repr([sys.version, versions]).encode())
     for folder in SOURCES:
         for name, path in files_in(folder).items():

@@ -69,7 +69,7 @@ def monomial_steps(d: int, degree: int) -> Iterator[tuple[int, slice, slice]]:
 
 def check_powers(powers: Floats, X: Floats, degree: int) -> None:
     """Refuse X if any of these powers of it has overflowed."""
-    if not (abs(powers) < np.inf).all():
+    if not (powers.min(initial=0) > -np.inf and powers.max(initial=0) < np.inf):
         raise ValueError(
             f"Column {np.abs(X).argmax() % X.shape[-1]} of X has a value whose power {degree} is "
             "too large for a float. Rescale X, for example with StandardScaler, or lower the "

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sl_core.blocks import BLOCK, blocks, product
+from sl_core.blocks import BLOCK, GUESSES, blocks, product
 from sl_core.checks import Floats, Rows
 from sl_core.cores import map_products
 from sl_core.solvers.distances import nearest
@@ -29,7 +29,7 @@ def shared_distances(X: Floats, n: int, k: int, rounds: int) -> SharedDistances 
     That is so for few columns, and where a `Search` would drop many copies of rows.
     """
     N, d = X.shape
-    reused = min(rounds, 16 * BLOCK // N) * n > 3 * N
+    reused = min(rounds, GUESSES // N) * n > 3 * N
     if not (reused and k < n and min(12 + k, 40) <= d <= 2000) or (n > FEW_ROWS and repetitive(X)):
         return None
     shared = SharedDistances(X, n, k)

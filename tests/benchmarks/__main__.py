@@ -15,7 +15,7 @@ import scipy.linalg  # noqa: F401 (loads SciPy's BLAS, so that it is listed and 
 import sklearn.neighbors  # noqa: F401 (and scikit-learn's OpenMP)
 from threadpoolctl import threadpool_info, threadpool_limits
 
-LIBRARY = ["models", "awkward", "real", "experiments", "imports", "growth", "rest"]
+LIBRARY = ["models", "awkward", "real", "preparing", "experiments", "imports", "growth", "rest"]
 GROUPS = [*LIBRARY, "book"]
 
 parser = argparse.ArgumentParser(prog="python tests/benchmarks", description=__doc__)

@@ -50,14 +50,7 @@ def jobs():
     yield "`error_interval`, 10,000 in 100,000", sl.error_interval, 10_000, 100_000
 
     X, y = linear(100_000, 10)
-    labels, guesses = np.sign(y), np.sign(X[:, 0])
-    yield "`StandardScaler`, 100,000 × 10", sl.StandardScaler().fit_transform, X
-    yield "`PolynomialFeatures`, 100,000 × 10", sl.PolynomialFeatures().fit_transform, X
-    yield "`train_test_split`, 100,000 × 10", sl.train_test_split, X, y
-    yield "`mean_squared_error`, 100,000", sl.mean_squared_error, y, labels
-    yield "`error_rate`, 100,000", sl.error_rate, labels, guesses
-    yield "`confusion_matrix`, 100,000", sl.confusion_matrix, labels, guesses
-    yield "`cost_at_threshold`, 100,000", sl.cost_at_threshold, labels, X[:, 0], 0
+    yield "`cost_at_threshold`, 100,000", sl.cost_at_threshold, np.sign(y), X[:, 0], 0
     oracle = sl.Oracle(sine, noise=0.3)
     yield "`Oracle.sample`, 100,000", oracle.sample, 100_000
     yield "`Oracle.risk`, 100,000", oracle.risk, sl.Ridge().fit(*oracle.sample(10, 0))

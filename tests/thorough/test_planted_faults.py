@@ -35,14 +35,14 @@ FAULTS = {
     "PolynomialRegression adds a degree": (
         9,
         "polynomial",
-        "fit_polynomial(X, y, degree, as_",
-        "fit_polynomial(X, y, degree + 1, as_",
+        '"degree", minimum=0)',
+        '"degree", minimum=0) + 1',
     ),
     "PolynomialRegression doubles alpha": (
         9,
         "polynomial",
-        "fit_polynomial(X, y, degree, as_",
-        "fit_polynomial(X, y, degree, 2 * as_",
+        "as_number(self.alpha",
+        "2 * as_number(self.alpha",
     ),
     "PolynomialFeatures squares its features": (
         8,
@@ -54,8 +54,8 @@ FAULTS = {
     "StandardScaler divides by the variance": (
         5,
         "features",
-        "Z /= self.scale_",
-        "Z /= self.scale_**2",
+        "self._lost, self.scale_",
+        "self._lost, self.scale_**2",
     ),
     "Perceptron counts one update too few": (
         6,
@@ -131,8 +131,8 @@ FAULTS = {
     "error_rate is halved": (
         1,
         "metrics",
-        "np.mean(predictions != truth)",
-        "np.mean(predictions != truth) / 2",
+        "(predictions != truth)",
+        "(predictions != truth) / 2",
     ),
     "error_interval is one-sided": (
         15,
