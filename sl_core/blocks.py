@@ -53,8 +53,8 @@ def take(table: Any, rows: Rows) -> Any:
     if rows.size * table[:1].size < 8 * BLOCK or table.dtype.kind not in "biuf":
         return table.take(rows, axis=0)
     copy = np.empty(rows.shape + table.shape[1:], table.dtype)
-    side_by_side(
-        lambda some: table.take(rows[some], axis=0, out=copy[some], mode="clip"),  # no buffer
+    side_by_side(  # in its usual mode, `take` would write to a second copy first
+        lambda some: table.take(rows[some], axis=0, out=copy[some], mode="wrap"),
         blocks(len(rows), 4 * BLOCK // copy[0].size),
     )
     return copy

@@ -76,19 +76,26 @@ def as_labels(y: ArrayLike, name: str = "y") -> Labels:
     if labels.dtype.kind == "T":  # NumPy's text of any length, which may hold missing values
         labels = labels.astype(object)
     if labels.dtype.kind in "US" and not isinstance(y, np.ndarray):
-        check_labels(np.asarray(y, dtype=object).ravel(), name)  # NumPy turns NaN into "nan"
-    elif labels.dtype.kind == "O":
+        cells = np.asarray(y, dtype=object).ravel()
+        check_labels(cells, name)  # NumPy turns NaN into "nan"
+        return _text_if_equal(labels, cells)
+    if labels.dtype.kind == "O":
         check_labels(labels, name)
     elif labels.dtype.kind not in "USbiu":
         to_floats(labels, y, name)
     return labels
 
 
+def _text_if_equal(text: Labels, objects: Labels) -> Labels:
+    """Prefer NumPy's text, unless it has changed a label. It garbles the members of an Enum."""
+    return text if np.array_equal(text, objects) else objects
+
+
 def as_classes(y: ArrayLike, name: str = "y") -> tuple[Labels, NDArray[np.intp]]:
     """Return the sorted classes of y and, for each row, the index of its class."""
     if (words := read_words(y)) is not None:
         classes, index = number_classes(words)
-        return classes.astype(str), index
+        return _text_if_equal(classes.astype(str), classes), index
     classes, index = number_classes(as_labels(y, name))
     for label in classes.tolist():
         if isinstance(label, float) and not label.is_integer():
@@ -112,8 +119,9 @@ def as_two_classes(X: ArrayLike, y: ArrayLike, lazy: bool = False) -> tuple[Floa
             "hyperplane has two sides. Set one class against the rest, as in y == label, "
             "or use KNeighborsClassifier."
         )
-    alone_and_positive = len(classes) == 1 and classes.tolist() not in ([-1], [0])
-    return inputs, np.array([1.0 if alone_and_positive else -1.0, 1.0]).take(index), classes
+    if classes.tolist() in ([-1], [0]):
+        return inputs, -np.ones(len(index)), classes
+    return inputs, 2.0 * (index == len(classes) - 1) - 1, classes
 
 
 def check_same_length(**arrays: NDArray[Any]) -> None:

@@ -1,6 +1,7 @@
 """Estimating the out-of-sample error from data that the fit has not seen."""
 
 import math
+import reprlib
 from numbers import Integral
 from typing import Any
 
@@ -54,9 +55,9 @@ def train_test_split(
     assert list(X_test[:, 0]) == list(y_test)
     ```
     """
-    inputs, targets = _as_table(X, "X"), _as_table(y, "y")
-    check_same_length(X=inputs, y=as_labels(targets))
-    N = len(targets)
+    labels = as_labels(y) if (words := read_words(y)) is None else words
+    inputs, targets, N = _as_table(X, "X"), _as_table(y, "y"), len(labels)
+    check_same_length(X=inputs, y=labels)
     if isinstance(test_size, Integral):
         held_out = as_count(test_size, "test_size", 0)
     else:  # rounding first, because 0.07 * 100 is just over 7
@@ -141,7 +142,9 @@ def _as_table(data: Any, name: str) -> Any:
         return words
     cells = as_array(data, name)
     if cells.ndim == 0:
-        raise ValueError(f"{name} is {data!r}. Pass a table with one row to an example.")
+        raise ValueError(
+            f"{name} is {reprlib.repr(data)}. Pass a table with one row to an example."
+        )
     if cells.dtype.kind in "US" and not isinstance(data, np.ndarray):
         return np.asarray(data, dtype=object)  # or the numbers beside the text would become text
     return cells

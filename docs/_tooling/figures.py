@@ -20,13 +20,9 @@ _shown: list[dict[str, str]] = []
 
 
 class _MeasuringCanvas(FigureCanvasSVG):
-    """Takes over a figure. Each renderer remembers the sizes of texts, so all share one."""
+    """A renderer remembers the size of each text that it measures, so all figures share one."""
 
     renderer = RendererSVG(1, 1, io.StringIO())  # type: ignore[no-untyped-call]
-
-    def __init__(self, figure: Figure) -> None:
-        super().__init__(figure)
-        figure.set_dpi(72)
 
     def get_renderer(self) -> RendererSVG:
         return self.renderer
@@ -36,7 +32,8 @@ def show(*, block: bool | None = None) -> None:
     """What `plt.show()` calls: draw the open figures, and close them."""
     for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
         figure = manager.canvas.figure
-        _MeasuringCanvas(figure)
+        figure.set_canvas(_MeasuringCanvas(figure))
+        figure.set_dpi(72)  # SVG measures in points
         wide = _to_svg(figure)
         _fit_to_phone(figure)
         narrow = follow_scheme(_to_svg(figure))
@@ -60,7 +57,7 @@ def _to_svg(figure: Figure) -> str:
         if engine and any(ax.get_subplotspec() for ax in figure.axes):  # else it has no work
             engine.execute(figure)
         box = figure.get_tightbbox().padded(0.04)
-        figure.set_layout_engine(None)  # which means the default, and so none in this context
+        figure.set_layout_engine(None)  # with the default turned off above, no second layout
         figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
         figure.set_layout_engine(engine)
     return svg.getvalue()

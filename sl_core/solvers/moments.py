@@ -53,12 +53,13 @@ def moments(X: Floats) -> Moments:
     def sums(rows: slice, origin: Floats) -> Floats:
         Z = X[rows] - origin
         Z = np.asfortranarray(Z) if d < NARROW else Z
-        return np.stack([Z.sum(axis=0), np.einsum("nj,nj->j", Z, Z)])
+        return np.stack([Z.sum(axis=0), np.square(Z, out=Z).sum(axis=0)])
 
-    offset, square = np.sum(_in_parts(sums, X, origin), axis=0) / N
+    most = N if X.flags.f_contiguous else 4096  # NumPy adds rows in turn, and rounding builds up
+    offset, square = np.sum(_in_parts(sums, X, [origin], most), axis=0) / N
     result = Moments(origin, offset, np.sqrt(square - offset**2))
     constant = (square == 0) & (np.abs(origin) > 1e-100)  # near 0, a square may have underflowed
-    safe = constant | (square > 1e-200) & (square < 1e200) & (offset**2 <= 0.75 * square)
+    safe = constant | (square > 1e-200) & (square < 1e200) & (offset**2 <= 3 * result.deviation**2)
     if not safe.all():
         for quick, plain in zip(result, plain_moments(np.asfortranarray(X[:, ~safe])), strict=True):
             quick[~safe] = plain
@@ -74,12 +75,14 @@ def standardise(X: Floats, mean: Floats, lost: Floats, scale: Floats) -> Floats:
         part -= lost
         part /= scale
 
-    _in_parts(work, X, mean, lost, scale)
+    _in_parts(work, X, [mean, lost, scale], len(X))
     return Z
 
 
-def _in_parts[Result](work: Callable[..., Result], X: Floats, *vectors: Floats) -> list[Result]:
-    """Call `work` on slices of X's rows, with vectors that have an entry to a column."""
+def _in_parts[Result](
+    work: Callable[..., Result], X: Floats, vectors: list[Floats], most: int
+) -> list[Result]:
+    """Call `work` on slices of rows, and the vectors. A slice of wide rows has at most `most`."""
     N, d = X.shape
     if X.size <= BLOCK:
         return [work(slice(N), *vectors)]
@@ -87,7 +90,8 @@ def _in_parts[Result](work: Callable[..., Result], X: Floats, *vectors: Floats) 
         size = BLOCK // d
         tables = [np.tile(vector, (size, 1)) for vector in vectors]
     else:
-        size, tables = min(max(X.size // 4, 2 * BLOCK), 16 * BLOCK) // d, [v[None] for v in vectors]
+        size = min(max(N // 4, 2 * BLOCK // d), 16 * BLOCK // d, most)
+        tables = [vector[None] for vector in vectors]
     return side_by_side(
         lambda rows: work(rows, *(table[: rows.stop - rows.start] for table in tables)),
         blocks(N, size),

@@ -97,7 +97,7 @@ class Search:
         return rows if self.kept is None else self.kept[rows]
 
     def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
-        """Yield the ways to make shortlists for some queries, the quickest first."""
+        """Yield the ways to make shortlists for some queries, the quickest first by our timings."""
         (N, d), k = self.pool.shape, self.k
         if k == N:
             yield self._every_row
@@ -105,7 +105,7 @@ class Search:
             yield self.line.shortlists
         if selecting_pays(self.pool, Q, k, self.has_tree):
             yield partial(clear_winners, self.pool)
-        if self.has_tree and k < N / 25:
+        if self.has_tree:
             yield self._by_tree
         if k > max(10, N / (35 + d / 4)) or few_pairs(self.pool, Q):  # tiles slow down as k grows
             x2 = self.squares if self.kept is None else self.squares[self.kept]

@@ -68,7 +68,8 @@ class Sieve:
 
         Two neighbours in one group leave the cutoff too high, so first deal each query's rows out
         again, to a group each. If there are too many, whichever stay still give a true cutoff.
-        Otherwise we know the (k + 1)th best, and a row is sure if its own cutoff rules that out.
+        If all stay, we also know the rough distance of the following row, the (k + 1)th. A row is
+        surely a neighbour if it is nearer than that by more than rounding could explain.
         """
         query, _, rough = self._prune()
         order = query.argsort()

@@ -1,5 +1,7 @@
 """The fast paths that read, number and shuffle many labels give what the plain ones do."""
 
+from enum import Enum
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,6 +42,24 @@ def test_a_bad_label_among_words_is_named(cell, message):
     for function in sl.KNeighborsClassifier().fit, sl.Perceptron().fit, sl.train_test_split:
         with pytest.raises(ValueError, match=f"{message}.*row 1234"):
             function(X, y)
+
+
+@pytest.mark.parametrize("form", [list, tuple])
+def test_members_of_an_enum_stay_apart(form):
+    red, blue = Enum("Colour", {"RED": "red", "BLUE": "blue"}, type=str)
+    X, y = [[0], [1]] * 5, form([red, blue] * 5)
+    for model in sl.KNeighborsClassifier(1), sl.Perceptron():
+        assert model.fit(X, y).predict([[0], [1]]).tolist() == [red, blue]
+        assert sl.cross_val_error(model, X, y, 5, 0).max() == 0
+    assert sl.confusion_matrix(y, form([red] * 10), [red, blue]).tolist() == [[5, 0], [5, 0]]
+
+
+def test_a_split_says_briefly_that_a_dictionary_is_no_column_or_table():
+    X, y = np.zeros((900, 1)), dict.fromkeys(range(900), "yes")
+    for arguments, message in ((X, y), "one value to an example"), ((y, X), "Pass a table"):
+        with pytest.raises(ValueError, match=message) as caught:
+            sl.train_test_split(*arguments)
+        assert len(str(caught.value)) < 200
 
 
 @pytest.mark.parametrize("usual", [3, 0.5])

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn import neighbors
 
 import sl_core as sl
-from sl_core.solvers import distances, few_rows, search, selection, tiles
+from sl_core.solvers import distances, few_rows, search, selection, sieve, tiles
 
 
 @pytest.fixture
@@ -311,3 +311,13 @@ def test_tiles_order_a_crowd_that_single_precision_cannot_tell_apart(tiled, crow
     X = rng.permutation(X + 1e-7 * rng.normal(size=X.shape))
     Q = rng.normal(size=(60, 20))
     np.testing.assert_equal(kneighbors(X, Q, 5), brute_force(X, Q, 5))
+
+
+def test_a_sieve_is_sure_of_no_row_if_it_has_lost_track_of_some():
+    """Rows 0 and 1 tie, but later rows take their groups, so row 2 seems to be the second best."""
+    rough = np.float32([1, 1, 2, 5, 6, 7])
+    screen = sieve.Sieve(np.float32([1]), k=1, terms=3, groups=4)
+    screen.found = [(np.zeros(6, np.intp), np.arange(6), rough)]
+    _, rows, sure = screen.survivors()
+    assert {0, 1} <= set(rows.tolist())
+    assert not sure.any()

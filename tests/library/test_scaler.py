@@ -1,5 +1,6 @@
 """Standardising, on tables that are small, and on those that are read in one pass and in parts."""
 
+import statistics
 from fractions import Fraction
 
 import numpy as np
@@ -60,6 +61,14 @@ def test_rows_that_mislead_a_sample_cost_no_digits():
     Z = sl.StandardScaler().fit_transform(X)
     for z, x in zip(Z.T, X.T, strict=True):
         assert_allclose(z, exact_scores(x), rtol=4e-15, atol=4e-15)
+
+
+@pytest.mark.parametrize(("d", "order"), [(2, "C"), (2, "F"), (16, "C")])
+@pytest.mark.parametrize("offset", [1e9, 1e10])
+def test_rounding_does_not_build_up_in_long_columns(offset, d, order):
+    X = np.asarray(np.random.default_rng(0).normal(size=(300_000, d)) + offset, order=order)
+    scale = sl.StandardScaler().fit(X).scale_[0]
+    assert scale == pytest.approx(statistics.pstdev(X[:, 0].tolist()), rel=1e-14, abs=0)
 
 
 @pytest.mark.parametrize("shape", [(6000, 2), (20, 600)])
