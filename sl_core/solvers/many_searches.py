@@ -30,7 +30,7 @@ TILE = 8 * BLOCK  # the numbers to work on at once
 def worth_batching(X: Floats, k: int) -> bool:
     """Say whether the rounds are many and small enough to gain from being searched together."""
     rounds, N, _ = X.shape
-    return rounds >= 8 and k < N <= 2000 and k <= 200
+    return rounds >= 8 and k <= N <= 2000 and k <= 200
 
 
 class Searches(NamedTuple):
@@ -60,7 +60,8 @@ class Searches(NamedTuple):
             rows += some.start * N
             return decide(rows, which, by_distance(table, points))
 
-        per_round, per_query = (N * k, 2) if find is runs else (N * d, N + d + 8 * k + 8)
+        needs: dict[Find, tuple[int, int]] = {runs: (N * k, 2), _everyone: (N, k)}
+        per_round, per_query = needs.get(find, (N * d, N + d + 8 * k + 8))
         # With less room, the selection's threads queue for Python itself.
         room = 4 * TILE if find is _selected else TILE
         down = list(blocks(rounds, room // (per_round + M * per_query)))
@@ -73,6 +74,8 @@ class Searches(NamedTuple):
 def _choose(X: Floats, Q: Floats, k: int) -> Find:
     """Return a fast path, unless in a trial it leaves the plain method too much to do."""
     _, N, d = X.shape
+    if k == N:
+        return _everyone
     on_a_line = d == 1 and N * k <= BLOCK // 2 and well_apart(X)
     selects = few(N, d, k) and (beats_tree(N, k) or not tree_pays(X[0])) and not repetitive(X[0])
     if on_a_line or selects:
@@ -82,6 +85,12 @@ def _choose(X: Floats, Q: Floats, k: int) -> Find:
         if steps <= 200 + 40_000 / len(table):  # what a `Search` takes, with its start-up
             return find
     return _searched
+
+
+def _everyone(X: Floats, Q: Floats, k: int) -> Panels:
+    """With only k examples, all of a round's queries share one panel."""
+    rounds = np.arange(len(X))[:, None]
+    return k * rounds + np.arange(k), rounds.repeat(Q.shape[-2], axis=1)
 
 
 def _searched(X: Floats, Q: Floats, k: int) -> Panels:
