@@ -58,12 +58,6 @@ def _dimensions(spread: Floats) -> float:
     return float(spread.sum() ** 2 / (spread @ spread))
 
 
-def few_pairs(X: Floats, Q: Floats) -> bool:
-    """Say whether a search is too small to repay a copy of X in single precision."""
-    (N, d), M = X.shape, len(Q)
-    return (4 * BLOCK if d >= M or d > NARROW else BLOCK) >= N * M or M <= 4 or d >= N
-
-
 class Search:
     """X and each ‖x‖², with quick ways to rule out most rows as one of the k nearest."""
 
@@ -98,18 +92,15 @@ class Search:
 
     def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
         """Yield the ways to make shortlists for some queries, the quickest first by our timings."""
-        (N, d), k = self.pool.shape, self.k
-        if k == N:
+        if self.k == len(self.pool):
             yield self._every_row
         if self.line:
             yield self.line.shortlists
-        if selecting_pays(self.pool, Q, k, self.has_tree):
+        if selecting_pays(self.pool, Q, self.k, self.has_tree):
             yield partial(clear_winners, self.pool)
         if self.has_tree:
             yield self._by_tree
-        if k > max(10, N / (35 + d / 4)) or few_pairs(self.pool, Q):  # tiles slow down as k grows
-            x2 = self.squares if self.kept is None else self.squares[self.kept]
-            yield partial(screen, self.pool, x2)
+        yield self._screen
         tiles = TiledScreen(self.pool, Q)
         yield partial(tiles.shortlists, dtype=np.float32, size=4096)
         yield partial(tiles.shortlists, dtype=np.float64, size=256)
@@ -121,6 +112,14 @@ class Search:
         if step not in self.trees:
             self.trees[step] = Tree(self.pool, step)
         return self.trees[step].shortlists(Q, k)
+
+    def _screen(self, Q: Floats, k: int) -> Shortlists:
+        """Tiles are quicker, unless k is large or too few pairs repay the single precision."""
+        (N, d), M = self.pool.shape, len(Q)
+        pairs, most = N * M, 4 * BLOCK if d >= M or d > NARROW else BLOCK
+        if pairs <= most or M <= 4 or d >= N or k > max(10, N / (35 + d / 4)):
+            x2 = self.squares if self.kept is None else self.squares[self.kept]
+            yield from screen(self.pool, x2, Q, k)
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)

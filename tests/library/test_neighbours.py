@@ -261,13 +261,13 @@ def test_rounded_values_of_one_input_need_no_other_method(monkeypatch):
 
 @pytest.mark.parametrize("k", [1, 7])
 def test_a_tree_settles_the_ties_of_rounded_values(monkeypatch, k):
-    monkeypatch.setattr(search, "few_pairs", None)
+    monkeypatch.setattr(search.Search, "_screen", None)
     Z = np.random.default_rng(0).normal(size=(4500, 2)).round(1)
     np.testing.assert_equal(kneighbors(Z[500:], Z[:500], k), brute_force(Z[500:], Z[:500], k))
 
 
 def test_a_tree_breaks_ties_by_row_only_for_whole_queries(monkeypatch):
-    monkeypatch.setattr(search, "few_pairs", None)
+    monkeypatch.setattr(search.Search, "_screen", None)
     Z = np.random.default_rng(0).integers(30, size=(3300, 2)) * 1.0
     X, model = Z[300:], sl.KNeighborsRegressor(3).fit(Z[300:], np.zeros(3000))
     for Q in Z[:300], Z[:300] + 0.49, Z[:300] + 10_000:
