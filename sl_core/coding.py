@@ -14,14 +14,16 @@ SAMPLE = 500  # labels that will usually show every class
 def number_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """Return the sorted classes and, for each row, the index of its class."""
     if labels.dtype.kind == "O":
-        classes = np.sort(np.fromiter(set(labels.tolist()), dtype=object))
+        seen = set(labels.tolist())
+        classes = np.fromiter(sorted(seen), dtype=object)
     elif labels.dtype.kind in "US" and len(labels) > 4 * SAMPLE:
         classes = _distinct(labels[:: len(labels) // SAMPLE])
         index = _places(classes, labels)
         missed = classes.take(index, mode="clip") != labels
         if not missed.any():
             return classes, index
-        classes = _distinct(np.concatenate([classes, labels[missed]]))
+        candidates = np.concatenate([classes, labels[missed]])
+        classes = _distinct(candidates)
     else:
         classes = _distinct(labels)
     return classes, _places(classes, labels)
@@ -29,7 +31,9 @@ def number_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]
 
 def _distinct(labels: NDArray[Any]) -> NDArray[Any]:
     ordered = np.sort(labels)
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    new = np.ones(len(ordered), dtype=bool)
+    new[1:] = ordered[1:] != ordered[:-1]
+    return ordered[new]
 
 
 def _places(classes: NDArray[Any], labels: NDArray[Any]) -> NDArray[np.intp]:
@@ -37,5 +41,6 @@ def _places(classes: NDArray[Any], labels: NDArray[Any]) -> NDArray[np.intp]:
         return (labels != classes[:1]).astype(np.intp)
     if labels.dtype.kind == "O":
         place = {label: i for i, label in enumerate(classes)}
-        return np.fromiter(map(place.__getitem__, labels.tolist()), np.intp, len(labels))
+        places = map(place.__getitem__, labels.tolist())
+        return np.fromiter(places, np.intp, len(labels))
     return classes.searchsorted(labels)

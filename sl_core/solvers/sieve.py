@@ -76,7 +76,8 @@ class Sieve:
         self.best[:] = np.inf
         self.best[query[order], np.arange(len(order)) % self.best.shape[1]] = rough[order]
         following = self._lower(slice(None))[:, self.k]
-        following[np.bincount(query, minlength=len(following)) > self.best.shape[1]] = -np.inf
+        counts = np.bincount(query, minlength=len(following))
+        following[counts > self.best.shape[1]] = -np.inf
         query, row, rough = self._prune()
         return query, row, self.slope * rough + self.offset[query] < following[query]
 
@@ -108,5 +109,6 @@ class Sieve:
     def _lower(self, queries: slice) -> Rough:
         """Bring the cutoffs up to date, and return the groups' best in order."""
         best, cutoffs = np.sort(self.best[queries]), self.cutoffs[queries]
-        np.fmin(cutoffs, self.slope * best[:, self.k - 1] + self.offset[queries], out=cutoffs)
+        lower = self.slope * best[:, self.k - 1] + self.offset[queries]
+        np.fmin(cutoffs, lower, out=cutoffs)
         return best
