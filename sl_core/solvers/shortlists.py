@@ -29,7 +29,8 @@ def screen(X: Floats, x2: Floats, Q: Floats, k: int) -> Shortlists:
         return
     for block in blocks(len(Q), 4 * BLOCK // N):
         with np.errstate(all="ignore"):
-            S = -2 * Q[block] @ X.T if d < N else -2 * (Q[block] @ X.T)
+            S = Q[block] @ X.T
+            S *= -2
             S += x2  # ‖q‖² is the same for every row
             slope, offset = cutoff(np.vecdot(Q[block], Q[block]), d)
             most = slope * np.partition(S, k - 1)[:, k - 1] + offset
