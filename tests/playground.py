@@ -60,5 +60,11 @@ class Block:
         return self.status.text_content()
 
 
+def without_python(page):
+    """Give the page an idle worker, for a test that presses Edit and runs nothing."""
+    page.route("**/run/worker.js", lambda route: route.fulfill(content_type="text/javascript"))
+    return page
+
+
 def block(page, title):
     return Block(page.locator(".block[data-chain]").nth(list(BLOCKS).index(title)))

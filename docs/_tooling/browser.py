@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -33,9 +34,15 @@ class LazyImports:
 
 
 class Chain:
-    """The names that a chain's blocks share. A new chain starts with nothing left from the last."""
+    """The names that a chain's blocks share. A new chain starts with nothing left from the last.
 
-    def __init__(self) -> None:
+    Figures are drawn in one `layout`, or in all if that is empty. With `imports_only`, the blocks'
+    other statements are skipped.
+    """
+
+    def __init__(self, layout: str, imports_only: bool) -> None:
+        os.environ["BOOK_LAYOUT"] = layout  # for `figures.py`, which is not imported until needed
+        self.wanted = ast.Import | ast.ImportFrom if imports_only else ast.stmt
         self.names: dict[str, Any] = {"__name__": "__main__", "input": _no_input}
         self.blocks = 0
         if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -61,7 +68,8 @@ class Chain:
 
     def _execute(self, code: str, send: Send) -> None:
         """Go on past a failed assert: a reader who changes a number still wants the figure."""
-        statements = ast.parse(code, self.file).body
+        body = ast.parse(code, self.file).body
+        statements = [each for each in body if isinstance(each, self.wanted)]
         compiled = [compile(ast.Module([each], []), self.file, "exec") for each in statements]
         for statement, program in zip(statements, compiled, strict=True):
             try:

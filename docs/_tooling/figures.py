@@ -1,7 +1,8 @@
-"""A matplotlib backend that draws each figure twice: as written, and rearranged for a phone."""
+"""A matplotlib backend that draws each figure as written, and rearranged for a phone."""
 
 import io
 import math
+import os
 import warnings
 
 from matplotlib import rc_context
@@ -34,10 +35,7 @@ def show(*, block: bool | None = None) -> None:
         figure = manager.canvas.figure
         figure.set_canvas(_MeasuringCanvas(figure))
         figure.set_dpi(72)  # SVG measures in points
-        wide = _to_svg(figure)
-        _fit_to_phone(figure)
-        narrow = follow_scheme(_to_svg(figure))
-        _shown.append({"wide": follow_scheme(wide), "narrow": narrow, "slide": on_white(wide)})
+        _shown.append(_layouts(figure))
     Gcf.destroy_all()
 
 
@@ -47,6 +45,18 @@ def take_figures() -> list[dict[str, str]]:
     figures = _shown.copy()
     _shown.clear()
     return figures
+
+
+def _layouts(figure: Figure) -> dict[str, str]:
+    """Draw for every column, unless a reader waits in one that `browser.py` has named."""
+    drawings, only = {}, os.environ.get("BOOK_LAYOUT")
+    if only != "narrow":
+        wide = _to_svg(figure)
+        drawings |= {"wide": follow_scheme(wide), "slide": on_white(wide)}
+    if only != "wide":
+        _fit_to_phone(figure)
+        drawings["narrow"] = follow_scheme(_to_svg(figure))
+    return drawings
 
 
 def _to_svg(figure: Figure) -> str:

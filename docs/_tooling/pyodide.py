@@ -25,6 +25,7 @@ def site_files(settings: Mapping[str, object]) -> dict[str, bytes]:
     source = {"address": "pyodide/" if copy else CDN, "runtime": RUNTIME}
     files = {
         "python.zip": _our_python(),
+        "bytecode.py": (TOOLING / "bytecode.py").read_bytes(),
         "pyodide.json": json.dumps(source).encode(),
         **{f"pyodide/{name}": content for name, content in copy.items()},
     }

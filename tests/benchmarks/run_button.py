@@ -12,6 +12,8 @@ from servers import finish_loading, hosting
 from _tooling.pdf import chromium
 
 TITLE = "The Run button, from click to output"
+TYPING = 10  # seconds
+COLUMNS = "First run", "Second run", "On the next page", f"There, {TYPING} s after Edit"
 FIT = """\
 import sl_core as sl
 
@@ -34,14 +36,21 @@ MEASURE = """async (bar) => {
 }"""
 
 
-def two_runs(browser: Browser, address: str) -> list[float]:
-    """Return the seconds that a new reader waits for the first run, and for the second."""
+def waits(browser: Browser, address: str) -> list[float]:
+    """Return the seconds that a new reader waits for the runs in `COLUMNS`."""
+    runs = []
     with browser.new_context() as context:
         page = context.new_page()
-        page.goto(address)
-        finish_loading(page)
-        runs = [page.locator(".run-bar").evaluate(MEASURE) for _ in range(2)]
-    assert [verdict for _, verdict in runs] == ["Done.", "Done."], runs
+        for count, edits in (2, False), (1, False), (1, True):
+            page.goto(address)
+            finish_loading(page)
+            if edits:
+                page.get_by_role("button", name="Edit").click()
+                page.wait_for_timeout(1000 * TYPING)
+            for _ in range(count):
+                runs.append(page.locator(".run-bar").evaluate(MEASURE))
+                page.wait_for_timeout(1000)  # to look at the result
+    assert {verdict for _, verdict in runs} == {"Done."}, runs
     return [seconds for seconds, _ in runs]
 
 
@@ -53,8 +62,8 @@ def report() -> None:
             project.write(f"page-{number}.md", text)
         project.build(BOOK_PYODIDE=copy)
         source = "this machine" if copy else "its CDN"
-        heading(TITLE, f"Job, with Pyodide from {source}", "First run", "Second run")
+        heading(TITLE, f"Job, with Pyodide from {source}", *COLUMNS)
         with hosting(project.folder / "site") as address, chromium() as browser:
             for number, name in enumerate(PAGES):
-                visits = [two_runs(browser, f"{address}page-{number}/") for _ in range(3)]
+                visits = [waits(browser, f"{address}page-{number}/") for _ in range(3)]
                 row(name, *(duration(median(times)) for times in zip(*visits, strict=True)))

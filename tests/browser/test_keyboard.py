@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playground import without_python
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -136,7 +137,7 @@ def test_folds_open_and_answers_are_checked(visit):
 
 
 def test_code_is_copied_and_an_editor_traps_nothing(visit):
-    page = visit(CHAPTER, permissions=["clipboard-read", "clipboard-write"])
+    page = without_python(visit(CHAPTER, permissions=["clipboard-read", "clipboard-write"]))
     block = page.locator(".block[data-chain]").first
     copy, editor = block.get_by_title("Copy to clipboard"), block.get_by_role("textbox")
     copy.focus()

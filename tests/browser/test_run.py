@@ -11,7 +11,7 @@ PYPLOT = "import matplotlib.pyplot as plt\n"
 
 # Versions of matplotlib place things a pixel or two apart, so figures are compared by their paint.
 LOOK = """picture => {
-    const svg = picture.querySelector(".wide svg");
+    const svg = [...picture.querySelectorAll("svg")].find(each => each.checkVisibility());
     const follow = (_, id) => document.getElementById(id)?.localName;
     const paints = [...svg.querySelectorAll(":is(path, use, image):not(defs > *)")].map(shape => {
         const { fill, fillOpacity, stroke, strokeWidth, clipPath } = getComputedStyle(shape);
@@ -34,6 +34,7 @@ def shared_page(visiting, playground, allow_pyodide):
 @pytest.fixture
 def page(shared_page):
     yield shared_page
+    shared_page.set_viewport_size({"width": 1280, "height": 900})
     for name in ["Stop", "Reset"]:
         while (buttons := shared_page.get_by_role("button", name=name, exact=True)).count():
             buttons.first.click()
@@ -77,8 +78,11 @@ def test_a_run_starts_with_no_names(scratch):
     expect(scratch.errors).to_contain_text("NameError")
 
 
-@pytest.mark.parametrize("scheme", ["default", "slate"])
-def test_a_redrawn_figure_looks_like_the_built_one(page, scheme):
+@pytest.mark.parametrize(
+    ("scheme", "width"), [("default", 375), ("default", 1280), ("slate", 1280)]
+)
+def test_a_redrawn_figure_looks_like_the_built_one(page, scheme, width):
+    page.set_viewport_size({"width": width, "height": 900})
     page.evaluate("scheme => document.body.dataset.mdColorScheme = scheme", scheme)
     built = page.locator(PICTURE).evaluate(LOOK)
     assert block(page, "second").run() == "Done. No assert failed."
@@ -91,7 +95,7 @@ def test_a_redrawn_figure_looks_like_the_built_one(page, scheme):
 
 
 def test_an_edit_redraws_the_folded_figure_even_past_a_failed_assert(page):
-    second, line = block(page, "second"), page.locator(f"{PICTURE} .wide path[style*='1.8']").first
+    second, line = block(page, "second"), page.locator(f"{PICTURE} path[style*='1.8']").first
     built = page.locator(PICTURE).inner_html()
     second.run()
     before = line.get_attribute("d")
@@ -176,11 +180,8 @@ def test_a_figure_keeps_nothing_but_shapes_and_paint(scratch):
         '<a href="javascript:go()"><path id="figure-1" d="M 0 0" onclick="go()" '
         'style="stroke: red" fill="URL(own.svg)"><set attributeName="d"/></path></a></svg>'
     )
-    scratch.run(
-        f"{PYPLOT}from _tooling import figures\n"
-        f"figures._shown.append(dict.fromkeys(['wide', 'narrow'], {svg!r}))"
-    )
-    drawn = scratch.root.locator(".wide")
+    scratch.run(f"{PYPLOT}from _tooling import figures\nfigures._shown.append(dict(wide={svg!r}))")
+    drawn = scratch.root.get_by_role("img", name="A figure drawn by your code")
     name = drawn.locator("path").get_attribute("id")
     assert name != "figure-1"
     assert drawn.inner_html() == (

@@ -77,7 +77,7 @@ RUN_ALL = """async ([chains, patience]) => {
             const results = (chain.results = chain.map(() => ({ faults: [], figures: null })));
             const hung = setTimeout(() => python.stop(new Error("It hung.")), patience);
             let current = results[0];
-            await python.run(chain.map((block) => block.code), (kind, value) => {
+            await python.run({ codes: chain.map((block) => block.code) }, (kind, value) => {
                 if (kind === "block") (current = results[value]).faults = [];
                 if (kind === "assert" || kind === "error") current.faults.push(value);
                 if (kind === "figures") current.figures = value.length;

@@ -1,7 +1,7 @@
-"""Typing in a block. None of this starts Python: `visit` fails on a request for it."""
+"""Typing in a block. None of this needs Python."""
 
 import pytest
-from playground import BLOCKS, block
+from playground import BLOCKS, block, without_python
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.browser
 @pytest.fixture
 def visit(visiting, playground):
     with visiting(playground) as open_page:
-        yield open_page
+        yield lambda *args, **options: without_python(open_page(*args, **options))
 
 
 def test_keys_indent_and_can_be_undone(visit):

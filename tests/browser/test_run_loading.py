@@ -1,7 +1,7 @@
 """What Run downloads, from where, and what it says when it cannot."""
 
 import pytest
-from playground import Block, block, write_book
+from playground import PATIENCE, Block, block, write_book
 from playwright.sync_api import expect
 
 from _tooling.pyodide import CDN
@@ -16,6 +16,55 @@ try:
     print("solved")
 except Exception:
     print("swallowed")"""
+
+# Which modules must still be compiled? `edition` has a new source on each page.
+COMPILED = """\
+import sys
+seen = []
+sys.addaudithook(lambda event, about: event == "compile" and seen.append(about[1]))
+open("/book/edition.py", "w").write("NUMBER = {}")
+import edition, sched, numpy
+print(edition.NUMBER, [name for name in ("sched", "numpy", "edition") if name in str(seen)])"""
+
+
+def test_edit_starts_python_and_makes_the_imports_of_the_chain(visiting, playground, allow_pyodide):
+    with visiting(playground) as visit:
+        page = visit("")
+        asked, second = allow_pyodide(page), block(page, "second")
+        with page.context.expect_event(
+            "request", lambda r: "matplotlib" in r.url, timeout=PATIENCE
+        ):
+            second.button("Edit").click()
+        expect(second.status).to_be_empty()
+        expect(second.output).to_have_text("[0, 2, 4]")
+        scratch = block(page, "scratch")
+        scratch.run("from sys import modules\nprint('matplotlib.pyplot' in modules)")
+        expect(scratch.output).to_have_text("True")
+        assert not any("scipy" in name for name in asked)
+
+
+def test_the_next_page_compiles_only_what_has_changed(visiting, playground, allow_pyodide):
+    with visiting(playground) as visit:
+        page = visit("")
+        allow_pyodide(page)
+        for number, compiled in [(1, ["sched", "numpy", "edition"]), (2, ["edition"])]:
+            scratch = block(page, "scratch")
+            scratch.run(COMPILED.format(number))
+            expect(scratch.output).to_have_text(f"{number} {compiled}")
+            scratch.run("pass")  # which waits until the bytecode is stored
+            page.reload()
+
+
+def test_a_run_needs_no_storage(visiting, playground, allow_pyodide):
+    def refuse_storage(route):
+        refusal = "indexedDB.open = () => { throw new DOMException('No.', 'SecurityError') };\n"
+        route.fulfill(response=(answer := route.fetch()), body=refusal + answer.text())
+
+    with visiting(playground) as visit:
+        page = visit("")
+        allow_pyodide(page)
+        page.route("**/run/worker.js", refuse_storage)
+        assert [block(page, "first").run() for _ in range(2)] == ["Done.", "Done."]
 
 
 def test_each_package_loads_when_it_is_first_needed(visiting, playground, allow_pyodide):
@@ -42,7 +91,6 @@ def test_a_failed_download_or_a_crash_is_explained(browser, playground, allow_py
         allow_pyodide(page)
         page.goto(playground)
         scratch = block(page, "scratch")
-        scratch.write("import numpy")
         for name, what in [
             ("*", "Python"),
             ("*.wasm", "Python"),
@@ -51,7 +99,8 @@ def test_a_failed_download_or_a_crash_is_explained(browser, playground, allow_py
             ("*.whl", "numpy"),
         ]:
             context.route(CDN + name, refuse := lambda route: route.abort())
-            assert scratch.run().startswith(f"Could not load {what} from cdn.jsdelivr.net."), name
+            verdict = scratch.run("import numpy")
+            assert verdict.startswith(f"Could not load {what} from cdn.jsdelivr.net."), name
             expect(scratch.output).to_have_text("built")
             context.unroute(CDN + name, refuse)
         assert scratch.run("import os\nos.abort()").startswith("Python crashed")

@@ -5,6 +5,8 @@ import { editor } from "./editor.js";
 import { Python } from "./python.js";
 import { Results } from "./results.js";
 
+const NARROW = 480; // pixels, as in figures.css
+
 const python = new Python();
 
 export class Block {
@@ -38,16 +40,18 @@ export class Block {
     return this.#editor !== null || this.results.replaced;
   }
 
-  /** Run the chain as far as this block, and on through the folded blocks that follow it. */
-  async run() {
-    if (this.#running) return;
+  /** The chain as far as this block, and on through the folded blocks that follow it. */
+  get #blocks() {
     let end = this.index + 1;
     while (this.chain[end]?.folded) end++;
-    const blocks = this.chain.slice(0, end);
+    return this.chain.slice(0, end);
+  }
 
+  async run() {
+    if (this.#running) return;
     this.#running = true;
     this.#say("Waiting for Python…");
-    const [verdict, failed] = await this.#execute(blocks).catch((error) => [
+    const [verdict, failed] = await this.#execute(this.#blocks).catch((error) => [
       error.message,
       error.name !== "AbortError",
     ]);
@@ -65,6 +69,7 @@ export class Block {
       this.#built.after(this.#editor.box);
       this.#bar.append(this.#editor.hint);
       this.#refresh();
+      this.#prepare();
     }
     this.#editor.area.focus({ preventScroll: true });
   }
@@ -79,14 +84,22 @@ export class Block {
     this.#run.focus();
   }
 
+  /** Start Python and make the book's imports while the reader types. A run reports any failure. */
+  #prepare() {
+    const codes = this.#blocks.map((block) => block.#built.textContent);
+    const listen = (kind, value) => kind === "status" && this.#running && this.#say(value);
+    python.run({ codes, importsOnly: true }, listen).catch(() => {});
+  }
+
   /** Show the results as they come. Return a verdict, and whether it is a failure. */
   async #execute(blocks) {
     const codes = blocks.map((block) => block.code);
     // Earlier blocks that the reader has not touched keep the book's results, unless they fail.
     const firstShown = blocks.findIndex((block) => block === this || block.#touched);
+    const layout = this.#bar.closest("article").clientWidth > NARROW ? "wide" : "narrow";
     let current, shown, faults;
 
-    await python.run(codes, (kind, value) => {
+    await python.run({ codes, layout }, (kind, value) => {
       if (kind === "status") return this.#say(value);
       if (kind === "block") {
         if (value === 0) {
@@ -97,7 +110,7 @@ export class Block {
         shown = value >= firstShown;
         return this.#say(value < this.index ? "Running the earlier blocks…" : "Running…");
       }
-      if (kind === "figures") return shown && current.results.draw(value);
+      if (kind === "figures") return shown && current.results.draw(value.map((svg) => svg[layout]));
       if (kind !== "text") {
         faults[kind] = current;
         if (!shown) current.results.clear();

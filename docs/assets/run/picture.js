@@ -11,14 +11,10 @@ const FUNCTIONS = /\b(var|color-mix|rgba?)\(|url\(#[\w-]+\)/g;
 
 let pictures = 0;
 
-/** `layouts` holds the SVG for a wide column and for a narrow one. */
-export function picture(layouts, label) {
-  const drawings = ["wide", "narrow"].map((layout) => {
-    const source = new DOMParser().parseFromString(layouts[layout], "image/svg+xml");
-    const prefix = `run${++pictures}-`;
-    return element("div", { class: layout }, ...rebuild(source.documentElement, prefix));
-  });
-  return element("div", { role: "img", "aria-label": label }, ...drawings);
+export function picture(svg, label) {
+  const source = new DOMParser().parseFromString(svg, "image/svg+xml");
+  const drawing = rebuild(source.documentElement, `run${++pictures}-`);
+  return element("div", { role: "img", "aria-label": label }, ...drawing);
 }
 
 function rebuild(source, prefix) {

@@ -1,18 +1,19 @@
-// The page's side of the worker. Python starts on the first run, and again after a stop.
+// The page's side of the worker. Python starts on the first click, and again after a stop.
 
 export class Python {
   #worker = null;
   #runs = new Set(); // how to end each run that is under way or waiting
 
   /**
-   * Run the blocks of a chain. `listen(kind, value)` hears, in order:
+   * Run a job: the `codes` of a chain's blocks, and perhaps the `layout` and `importsOnly` of
+   * `Chain` in browser.py. `listen(kind, value)` hears, in order:
    *   "status"             what is being loaded
    *   "block"              the index of the block that starts; 0 again after a late download
    *   "text", "assert"     what it prints, and the traceback of an assert that fails
    *   "figures" or "error" its figures, or the traceback that ends the run
    * The promise is rejected if Python is stopped or fails.
    */
-  run(codes, listen) {
+  run(job, listen) {
     return new Promise((resolve, reject) => {
       const { port1: port, port2 } = new MessageChannel();
       const end = (error) => {
@@ -27,7 +28,7 @@ export class Python {
         else listen(kind, value);
       };
       this.#worker ??= this.#start();
-      this.#worker.postMessage(codes, [port2]);
+      this.#worker.postMessage(job, [port2]);
       this.#runs.add(end);
     });
   }

@@ -41,12 +41,12 @@ export class Results {
   /** Put each drawing over its caption, and any others under the block. */
   draw(drawings) {
     const places = [...this.#figures];
-    drawings.forEach((layouts, i) => {
+    drawings.forEach((svg, i) => {
       if (i < places.length) {
         const [figure, built] = places[i];
-        place(figure, picture(layouts, `Redrawn by your run. In the book: ${built.ariaLabel}`));
+        place(figure, picture(svg, `Redrawn by your run. In the book: ${built.ariaLabel}`));
       } else {
-        const extra = picture(layouts, "A figure drawn by your code");
+        const extra = picture(svg, "A figure drawn by your code");
         this.#live.append(element("div", { class: "drawn" }, extra));
       }
     });

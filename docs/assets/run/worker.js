@@ -1,6 +1,7 @@
 // The worker that holds Pyodide. It takes one chain at a time, and answers on that chain's port.
 
 const HOME = "/book";
+const BYTECODE = "/bytecode"; // see bytecode.py
 const ENVIRONMENT = {
   PYTHONPATH: HOME,
   PYTHONHASHSEED: "0",
@@ -11,14 +12,16 @@ const ENVIRONMENT = {
 let pyodide;
 let queue = Promise.resolve();
 
-onmessage = ({ data: codes, ports: [port] }) => {
+onmessage = ({ data: job, ports: [port] }) => {
   const send = (kind, value) => port.postMessage({ kind, value });
   queue = queue
-    .then(() => run(codes, send))
-    .then(() => send("end"), (error) => send("fault", explain(error)));
+    .then(() => run(job, send))
+    .then(() => send("end"), (error) => send("fault", explain(error)))
+    .then(() => pyodide && syncBytecode(pyodide.FS, { restore: false }));
 };
 
-async function run(codes, send) {
+async function run(job, send) {
+  const { codes, layout = "", importsOnly = false } = job;
   if (!pyodide) {
     send("status", "Starting Python…");
     pyodide = await start();
@@ -26,14 +29,14 @@ async function run(codes, send) {
   const { find_imports } = pyodide.pyimport("pyodide.code");
   await load(codes.flatMap((code) => find_imports(code).toJs()), send);
 
-  const chain = pyodide.pyimport("_tooling.browser").Chain();
+  const chain = pyodide.pyimport("_tooling.browser").Chain(layout, importsOnly);
   try {
     for (const [index, code] of codes.entries()) {
       send("block", index);
       const result = chain.run(code, send);
       const { figures, error, missing } = result.toJs({ dict_converter: Object.fromEntries });
       result.destroy();
-      if (await load(missing, send)) return await run(codes, send);
+      if (await load(missing, send)) return await run(job, send);
       if (error) return send("error", error);
       send("figures", figures);
     }
@@ -43,16 +46,28 @@ async function run(codes, send) {
 }
 
 async function start() {
-  const [settings, ours] = await Promise.all([download("pyodide.json"), download("python.zip")]);
+  const files = ["pyodide.json", "python.zip", "bytecode.py"];
+  const [settings, ours, bytecode] = await Promise.all(files.map(download));
   const { address, runtime } = JSON.parse(await settings.text());
   const indexURL = new URL(address, import.meta.url).href;
   // Pyodide only logs some failures to fetch, and then waits for ever. So fill the cache first.
   await Promise.all(runtime.map((name) => download(indexURL + name)));
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
-  const python = await loadPyodide({ indexURL, env: ENVIRONMENT });
+  const fsInit = async (FS, { sitePackages }) => {
+    FS.writeFile(`${sitePackages}/sitecustomize.py`, await bytecode.text());
+    FS.mkdir(BYTECODE);
+    FS.mount(FS.filesystems.IDBFS, {}, BYTECODE);
+    await syncBytecode(FS, { restore: true });
+  };
+  const python = await loadPyodide({ indexURL, env: ENVIRONMENT, fsInit });
   python.unpackArchive(await ours.arrayBuffer(), "zip", { extractDir: HOME });
   python.runPython("import importlib; importlib.invalidate_caches()");
   return python;
+}
+
+/** Copy it from or to the browser's storage. If that fails, the next page only starts slowly. */
+function syncBytecode(FS, { restore }) {
+  return new Promise((done) => FS.syncfs(restore, done));
 }
 
 async function download(name) {
