@@ -49,7 +49,7 @@ def take_figures() -> list[dict[str, str]]:
 
 def _layouts(figure: Figure) -> dict[str, str]:
     """Draw for every column, unless a reader waits in one that `browser.py` has named."""
-    drawings, only = {}, os.environ.get("BOOK_LAYOUT")
+    drawings, only = dict[str, str](), os.environ.get("BOOK_LAYOUT")
     if only != "narrow":
         wide = _to_svg(figure)
         drawings |= {"wide": follow_scheme(wide), "slide": on_white(wide)}
