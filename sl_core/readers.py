@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-HEAD = 5  # marshal starts a list with "[" and a length of four bytes
+HEAD = 5  # marshal starts a row with a bracket and a length of four bytes
 CELLS = {  # and writes a float, or an integer that fits four bytes, as a letter and its bytes
     float: (b"g", np.dtype([("letter", "S1"), ("value", "<f8")])),
     int: (b"i", np.dtype([("letter", "S1"), ("value", "<i4")])),
 }
+ROWS = {list: b"[", tuple: b"("}
 AT_ONCE = 2**13  # cells
 
 
@@ -50,14 +51,14 @@ def read_numbers(data: Any) -> NDArray[Any] | None:
 
 
 def read_rows(X: Any) -> NDArray[Any] | None:
-    """Read a list of lists of floats, or of integers, in half the time. Return None for other X.
+    """Read a list of rows of floats, or of integers, in half the time. Return None for other X.
 
     If every row has the same head and every cell the same letter, the rest is the numbers.
     """
-    if not (type(X) is list and X and type(X[0]) is list and X[0] and type(X[0][0]) in CELLS):
+    if not (type(X) is list and X and type(X[0]) in ROWS and X[0] and type(X[0][0]) in CELLS):
         return None
     d, kind = len(X[0]), type(X[0][0])
-    head, (letter, cell) = b"[" + d.to_bytes(4, "little"), CELLS[kind]
+    head, (letter, cell) = ROWS[type(X[0])] + d.to_bytes(4, "little"), CELLS[kind]
     values, step = np.empty((len(X), d), kind), AT_ONCE // d + 1
     for start in range(0, len(X), step):
         rows = X[start : start + step]

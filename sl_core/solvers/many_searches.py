@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from sl_core.blocks import BLOCK, blocks, copy_and_squares
 from sl_core.checks import Floats, Labels, Rows
 from sl_core.cores import map_products
+from sl_core.solvers.copies import repetitive
 from sl_core.solvers.distances import nearest
 from sl_core.solvers.few_rows import Selection, beats_tree, few
 from sl_core.solvers.runs import runs, well_apart
-from sl_core.solvers.search import Search, repetitive, tree_pays
+from sl_core.solvers.search import Search, tree_pays
 from sl_core.solvers.shortlists import tie_break
 from sl_core.solvers.votes import Decide, by_distance
 

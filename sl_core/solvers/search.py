@@ -8,30 +8,12 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
+from sl_core.solvers.copies import FEW_ROWS, Copies, repetitive
 from sl_core.solvers.distances import lengths, nearest
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.line import Line
 from sl_core.solvers.shortlists import Shortlists, Tree, screen, tie_break
 from sl_core.solvers.tiles import NARROW, TiledScreen
-
-FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
-
-
-def repetitive(X: Floats) -> bool:
-    """Say whether a sample holds many copies of rows. One column usually shows that it does not."""
-    if len(X) <= FEW_ROWS:  # then they would cost little
-        return False
-    sample = X[::32]
-    views = sample[:, 0].tolist(), map(bytes, sample)
-    return all(len(set(view)) < 0.8 * len(sample) for view in views)
-
-
-def first_copies(X: Floats, k: int) -> Rows:
-    """Return the rows that have fewer than k copies before them. No other can be a neighbour."""
-    records = np.ascontiguousarray(X).view(f"V{X[0].nbytes}").ravel()
-    order = records.argsort(kind="stable")
-    records = records[order]
-    return np.sort(np.append(order[:k], order[k:][records[k:] != records[:-k]]))
 
 
 def tree_pays(X: Floats) -> bool:
@@ -63,40 +45,48 @@ class Search:
 
     def __init__(self, X: Floats, squares: Floats, k: int) -> None:
         self.X, self.squares, self.k = X, squares, k
-        self.kept = first_copies(self.X, k) if repetitive(self.X) else None
-        self.pool = self.X if self.kept is None else self.X[self.kept]
+        self.copies = Copies(X) if repetitive(X) else None
+        kept = self.copies.originals if self.copies else slice(None)
+        self.pool, self.pool_squares = X[kept], squares[kept]
         self.line = Line(self.pool) if X.shape[1] == 1 else None
         self.has_tree = tree_pays(self.pool)
         self.trees: dict[float, Tree] = {}  # by their step, and built only when first needed
 
     def neighbours(self, Q: Floats) -> Rows:
         """Return the k nearest rows to each query, in rising order of row."""
-        if not self.line or len(Q) < 200:
-            return self._neighbours(Q)
-        q, back = np.unique(Q[:, 0], return_inverse=True)  # on a line, queries often repeat
-        return self._neighbours(q[:, None]).take(back, axis=0)
+        if len(Q) >= 200 and self.line:  # there queries often repeat, and are quicker in order
+            q, back = np.unique(Q[:, 0], return_inverse=True)
+            return self._neighbours(q[:, None]).take(back, axis=0)
+        if len(Q) >= 200 and self.copies:
+            asked = Copies(Q)
+            return self._neighbours(Q[asked.originals]).take(asked.groups(), axis=0)
+        return self._neighbours(Q)
 
     def _neighbours(self, Q: Floats) -> Rows:
+        near = self._in_pool(Q, min(self.k, len(self.pool)))
+        return self.copies.neighbours(self.pool, Q, near, self.k) if self.copies else near
+
+    def _in_pool(self, Q: Floats, k: int) -> Rows:
         """A shortlist always holds the k nearest rows, so one of length k needs no more work."""
-        rows, waiting = np.empty((len(Q), self.k), dtype=np.intp), np.arange(len(Q))
-        for method in self._methods(Q):
+        rows, waiting = np.empty((len(Q), k), dtype=np.intp), np.arange(len(Q))
+        for method in self._methods(Q, k):
             unsolved = np.ones(len(Q), dtype=bool)
-            for queries, shortlist in method(Q, self.k):
-                if shortlist.shape[1] > self.k:
-                    shortlist = np.sort(nearest(self.pool, Q[queries], shortlist, self.k)[1])
+            for queries, shortlist in method(Q, k):
+                if shortlist.shape[1] > k:
+                    shortlist = np.sort(nearest(self.pool, Q[queries], shortlist, k)[1])
                 rows[waiting[queries]], unsolved[queries] = shortlist, False
             if not unsolved.any():
                 break
             Q, waiting = Q[unsolved], waiting[unsolved]
-        return rows if self.kept is None else self.kept[rows]
+        return rows
 
-    def _methods(self, Q: Floats) -> Iterator[Callable[[Floats, int], Shortlists]]:
+    def _methods(self, Q: Floats, k: int) -> Iterator[Callable[[Floats, int], Shortlists]]:
         """Yield the ways to make shortlists for some queries, the quickest first by our timings."""
-        if self.k == len(self.pool):
+        if k == len(self.pool):
             yield self._every_row
         if self.line:
             yield self.line.shortlists
-        if selecting_pays(self.pool, Q, self.k, self.has_tree):
+        if selecting_pays(self.pool, Q, k, self.has_tree):
             yield partial(clear_winners, self.pool)
         if self.has_tree:
             yield self._by_tree
@@ -118,8 +108,7 @@ class Search:
         (N, d), M = self.pool.shape, len(Q)
         pairs, most = N * M, 4 * BLOCK if d >= M or d > NARROW else BLOCK
         if pairs <= most or M <= 4 or d >= N or k > max(10, N / (35 + d / 4)):
-            x2 = self.squares if self.kept is None else self.squares[self.kept]
-            yield from screen(self.pool, x2, Q, k)
+            yield from screen(self.pool, self.pool_squares, Q, k)
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:
         N = len(self.pool)

@@ -11,6 +11,7 @@ from scipy import sparse
 
 import sl_core as sl
 from sl_core.checks import as_classes, as_count, as_labels, as_matrix, as_number, as_vector
+from sl_core.readers import read_rows
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,13 @@ def test_a_long_list_may_mix_kinds_of_number(row, kind, odd):
     rows[row][1] = odd
     assert as_matrix(rows).tolist() == rows
     assert as_matrix([*rows, (1, 2)]).tolist() == [*rows, [1, 2]]
+
+
+def test_rows_may_be_tuples():
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    rows = list(zip(*X.T.tolist(), strict=True))
+    assert np.array_equal(read_rows(rows), X)
+    assert np.array_equal(as_matrix([*rows, [1.0, 2.0, 3.0]])[:-1], X)
 
 
 def test_a_large_frame_of_mixed_columns():

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sl_core as sl
-from sl_core.solvers import distances, few_rows, search, selection, sieve, tiles
+from sl_core.solvers import copies, distances, few_rows, search, selection, sieve, tiles
 
 
 @pytest.fixture
@@ -232,6 +232,29 @@ def test_correlated_columns_count_as_few_dimensions():
 def test_very_many_neighbours(kind, N, d, k):
     Z = KINDS[kind](np.random.default_rng(N).normal(size=(N + 120, d)))
     np.testing.assert_equal(kneighbors(Z[:N], Z[N:], k), brute_force(Z[:N], Z[N:], k))
+
+
+def coarse(kind, shape):
+    Z = np.random.default_rng(shape).normal(size=shape)
+    return KINDS[kind](np.round(Z * 4 / shape[1]) * 0.3)
+
+
+@pytest.mark.parametrize("kind", ["plain", "ties", "all equal", "offset", "mixed units", "sorted"])
+@pytest.mark.parametrize(("d", "k"), [(1, 3), (2, 1), (2, 6), (3, 40), (2, 1900), (9, 5)])
+def test_rows_and_queries_that_come_many_times(kind, d, k):
+    X, Q = np.split(coarse(kind, (2300, d)), [2000])
+    Q[::3] += 0.15  # midway between rows
+    assert copies.repetitive(X)
+    np.testing.assert_equal(kneighbors(X, Q, k), brute_force(X, Q, k))
+
+
+def test_copies_that_are_not_all_grouped_give_the_same_neighbours(monkeypatch):
+    X, Q = np.split(coarse("plain", (2300, 2)), [2000])
+    groups = len(copies.Copies(X).originals)
+    assert groups == len({tuple(row) for row in X})
+    monkeypatch.setattr(copies, "_multipliers", lambda count: np.uint64([0, 2**61, 0, 2**62]))
+    assert len(copies.Copies(X).originals) > 2 * groups
+    np.testing.assert_equal(kneighbors(X, Q, 7), brute_force(X, Q, 7))
 
 
 def test_all_rows_as_neighbours_need_no_distances(monkeypatch):

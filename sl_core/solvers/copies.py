@@ -1,0 +1,91 @@
+"""The fast path for rows that come many times, as rounded values and categories do.
+
+Search among the originals, the first of each group of equal rows. An original that comes before a
+row's own, by distance and then by row, comes before that row too. So the k nearest rows are copies
+of the k nearest originals.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sl_core.blocks import BLOCK, blocks, row_blocks
+from sl_core.checks import Floats, Rows
+from sl_core.solvers.distances import nearest
+
+FEW_ROWS = 500  # up to here copies cost little, and a tree is not worth importing SciPy for
+
+
+def repetitive(X: Floats) -> bool:
+    """Say whether a row has about four copies or more. One column mostly shows that it has not."""
+    if len(X) <= FEW_ROWS:
+        return False
+    step = math.isqrt(len(X) // 32)
+    sample = X[::step] + 0.0  # which turns −0 into 0
+    distinct = len(sample) / (1 + 2 / step)  # of the 4 copies, 4 / step are sampled too
+    return all(len(set(view)) < distinct for view in (sample[:, 0].tolist(), map(bytes, sample)))
+
+
+class Copies:
+    """Groups of equal rows, in the order of their `originals`. A group may, rarely, be cut in two.
+
+    Group g is the `counts[g]` rows from `rows[starts[g]]` on, which rise.
+    """
+
+    def __init__(self, X: Floats) -> None:
+        N, keys = len(X), np.concatenate([_keys(X[some]) for some in row_blocks(*X.shape)])
+        last_bits = np.uint64(2 ** N.bit_length() - 1)
+        keys &= ~last_bits
+        keys |= np.arange(N, dtype=np.uint64)  # so that one sort orders each group too
+        keys.sort()
+        self.rows, new = (keys & last_bits).astype(np.intp), np.ones(N + 1, dtype=bool)
+        for some in row_blocks(N - 1, X.shape[1]):
+            run = X.take(self.rows[some.start : some.stop + 1], axis=0)
+            new[1:][some] = np.asfortranarray(run[1:] != run[:-1]).any(axis=1)
+        (edges,) = new.nonzero()
+        order = self.rows[edges[:-1]].argsort()
+        self.starts, self.counts = edges[order], np.diff(edges)[order]
+        self.originals = self.rows[self.starts]
+
+    def groups(self) -> Rows:
+        """Return each row's group."""
+        group, numbers = np.empty_like(self.rows), np.arange(len(self.starts))
+        group[self._first(self.starts, self.counts)] = numbers.repeat(self.counts)
+        return group
+
+    def neighbours(self, pool: Floats, Q: Floats, near: Rows, k: int) -> Rows:
+        """Return the k nearest rows, rising. `near` holds the nearest originals, rows of `pool`."""
+        size = 4 * BLOCK // min(k * k, len(self.rows))
+        parts = (nearest(pool, Q[i], near[i], k) for i in blocks(len(Q), size))
+        return np.vstack([self._deal(distances, groups, k) for distances, groups in parts])
+
+    def _deal(self, distances: Floats, groups: Rows, k: int) -> Rows:
+        """Take every row that is nearer than the kth, and the earliest of those as far as it."""
+        counts, queries = np.minimum(self.counts[groups], k), np.arange(len(groups))
+        kth = distances[queries, (counts.cumsum(axis=1) >= k).argmax(axis=1), None]
+        counts *= distances <= kth
+        turns = 2 * queries[:, None] + (distances == kth)  # sort by this, and then by row
+        keys = turns.astype(np.int64).repeat(counts.ravel()) * len(self.rows)
+        keys += self._first(self.starts[groups].ravel(), counts.ravel())
+        keys.sort()
+        totals = counts.sum(axis=1)
+        chosen = keys[(totals.cumsum() - totals)[:, None] + np.arange(k)]
+        return np.sort(chosen % len(self.rows)).astype(np.intp)
+
+    def _first(self, starts: Rows, counts: Rows) -> Rows:
+        """Return so many rows from each start, one group after another."""
+        shifts = (starts - (counts.cumsum() - counts)).repeat(counts)
+        return self.rows[shifts + np.arange(len(shifts))]
+
+
+def _keys(X: Floats) -> NDArray[np.uint64]:
+    """Return a number for each row. Equal rows get the same, and others hardly ever do."""
+    halves = np.add(X, 0.0, order="C").view(np.uint32)
+    return np.einsum("nj,j->n", halves, _multipliers(halves.shape[1]))
+
+
+@lru_cache(1)
+def _multipliers(count: int) -> NDArray[np.uint64]:
+    return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
