@@ -23,9 +23,11 @@ def repetitive(X: Floats) -> bool:
     if len(X) <= FEW_ROWS:
         return False
     step = math.isqrt(len(X) // 32)
-    sample = X[::step] + 0.0  # which turns −0 into 0
+    sample = X[::step]
     distinct = len(sample) / (1 + 2 / step)  # of the 4 copies, 4 / step are sampled too
-    return all(len(set(view)) < distinct for view in (sample[:, 0].tolist(), map(bytes, sample)))
+    if len(set(sample[:, 0].tolist())) >= distinct:
+        return False
+    return len(set(_keys(sample).tolist())) < distinct
 
 
 class Copies:
@@ -35,7 +37,7 @@ class Copies:
     """
 
     def __init__(self, X: Floats) -> None:
-        N, keys = len(X), np.concatenate([_keys(X[some]) for some in row_blocks(*X.shape)])
+        N, keys = len(X), _keys(X)
         last_bits = np.uint64(2 ** N.bit_length() - 1)
         keys &= ~last_bits
         keys |= np.arange(N, dtype=np.uint64)  # so that one sort orders each group too
@@ -82,8 +84,11 @@ class Copies:
 
 def _keys(X: Floats) -> NDArray[np.uint64]:
     """Return a number for each row. Equal rows get the same, and others hardly ever do."""
-    halves = np.add(X, 0.0, order="C").view(np.uint32)
-    return np.einsum("nj,j->n", halves, _multipliers(halves.shape[1]))
+    keys, multipliers = np.empty(len(X), np.uint64), _multipliers(2 * X.shape[1])
+    for some in blocks(len(X), BLOCK // X.shape[1]):
+        halves = np.add(X[some], 0.0, order="C").view(np.uint32)  # adding 0 turns −0 into 0
+        keys[some] = np.einsum("nj,j->n", halves, multipliers)
+    return keys
 
 
 @lru_cache(1)
