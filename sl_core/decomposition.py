@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sl_core.averages import Average, norm, warn_dominated
+from sl_core.averages import warn_dominated
 from sl_core.checks import Floats, Seed, as_count
-from sl_core.cores import SHARED
 from sl_core.fitting import Learner, draw_seed
-from sl_core.inputs import DRAWS, NODES, averaging_rule
+from sl_core.inputs import NODES, averaging_rule
 from sl_core.oracles import ClassificationOracle, Oracle
 from sl_core.progress import Progress
 from sl_core.rounds import TESTS, fitted_rounds, stream
-
-GROUPS = 200  # the rounds are summed in this many groups, whose scatter gives the standard errors
+from sl_core.scatter import PlaneScatter, Scatter
+from sl_core.solvers.corners import corners_pay
 
 
 @dataclass(frozen=True)
@@ -112,15 +111,14 @@ def bias_variance(
                 yield predict([Q], progress)[0]
 
     rule = averaging_rule(oracle.inputs, stream(seed, TESTS))
-    f, fits = oracle._truth(rule.X), _Fits(rounds, rule.weights)
-    for predictions in replay(rule.X):
+    scatter = PlaneScatter if learner.linear and corners_pay(rule.X, rounds) else Scatter
+    f, fits = oracle._truth(rule.X), scatter(rounds, rule.X, rule.weights)
+    for predictions in replay(fits.X):
         fits.add(predictions)
 
-    mean = fits.sums.sum(axis=0) / rounds  # the mean hypothesis, less the centre
-    gap = (fits.centre - f) + mean
-    variance = np.maximum(fits.squares / rounds - mean**2, 0) * (rounds / (rounds - 1))
+    gap, variance = fits.gap(f), fits.variance() * (rounds / (rounds - 1))
     bias = gap**2 - variance / rounds
-    bias_se, variance_se = fits.standard_errors(mean, gap)
+    bias_se, variance_se = fits.standard_errors(gap)
 
     if dominated := fits.distances.dominated(np.abs(f).max()):
         remedy = "It may be infinite. Raise n, regularise, or use sl.learning_curve's medians."
@@ -135,59 +133,3 @@ def bias_variance(
         _oracle=oracle,
         _replay=replay,
     )
-
-
-class _Fits:
-    """Sums of the rounds' predictions, each taken from a typical fit so that no digits cancel."""
-
-    def __init__(self, rounds: int, weights: Floats) -> None:
-        groups = min(GROUPS, rounds)
-        self.rounds, self.weights = rounds, weights
-        self.centre = np.zeros(len(weights))
-        self.sums = np.zeros((groups, len(weights)))  # by group and test input
-        self.squares = np.zeros(len(weights))  # by test input
-        self.counts, self.group_squares = np.zeros(groups), np.zeros(groups)
-        self.distances = Average()  # of each round from the centre, squared
-
-    def add(self, predictions: Floats) -> None:
-        """Deal a chunk of rounds to the groups in turn. For speed, this overwrites the chunk."""
-        done, groups = self.distances.count, len(self.counts)
-        if done == 0:
-            few = np.sort(predictions[:25], axis=0)
-            self.centre = few[len(few) // 2]
-        deviations = np.subtract(predictions, self.centre, out=predictions)
-        group = (done + np.arange(len(deviations))) % groups
-        laps = np.flatnonzero(group[1:] == 0) + 1
-        for first, lap in zip(group[[0, *laps]], np.split(deviations, laps), strict=True):
-            self.sums[first : first + len(lap)] += lap
-        squares = np.square(deviations, out=deviations)
-        distances = squares @ self.weights
-        self.squares += np.ones(len(squares)) @ squares
-        self.counts += np.bincount(group, minlength=groups)
-        self.group_squares += np.bincount(group, distances, minlength=groups)
-        self.distances.add(distances)
-
-    def standard_errors(self, mean: Floats, gap: Floats) -> tuple[float, float]:
-        r"""Return the errors of bias and variance that are due to the choice of data sets.
-
-        If the fits have covariance $C$, the bias estimate has variance
-        $4\,\text{gap}^\top C\,\text{gap} / R + 2 \operatorname{tr}(C^2) / (R (R - 1))$. The second
-        term is all there is when the fits vary in no direction that would close the gap.
-
-        A run that finds too small a gap understates both the bias and the first term. So twice
-        the root of the second is added outright, which allows for a true gap wider by 1.4 of its
-        own standard errors. That errs on the safe side, and fades as $1 / R$.
-        """
-        R, w, counts = self.rounds, self.weights, self.counts
-        scale = np.sqrt(counts * (len(counts) - 1))
-        Z = self.sums - np.outer(counts, mean)
-        Z /= scale[:, None]
-        Z *= np.sqrt(w)  # now C is about ZᵀZ
-        height = math.gcd(len(Z), math.isqrt(SHARED // DRAWS))  # ZZᵀ in blocks: see cores.py
-        bands = Z.reshape(-1, height, len(w))
-        second_order = norm(bands[:, None] @ bands.mT.copy()) * math.sqrt(2 / (R * (R - 1)))
-        bias = 2 * norm(Z @ (np.sqrt(w) * gap))
-        spreads = self.group_squares - 2 * self.sums @ (w * mean)  # about the mean, plus a constant
-        variance = norm((spreads - counts * np.sum(spreads / R)) / scale) * R / (R - 1)
-        root = math.sqrt(R)
-        return bias / root + 2 * second_order, math.hypot(variance / root, second_order)

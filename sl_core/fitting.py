@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sl_core.blocks import CHUNK, GUESSES, take
 from sl_core.checks import Rows, Seed, as_labels, as_vector
 from sl_core.estimator import Classifier, Estimator, Regressor
+from sl_core.linear import LinearModel
 from sl_core.perceptron import LinearClassifier
 from sl_core.progress import Progress
 from sl_core.solvers.assorted import Fit
@@ -34,6 +35,7 @@ class Learner:
         owners = [cls for cls in type(model).__mro__ if not cls.__module__.startswith("sl_core.")]
         overridden = any({"fit", "predict"} & vars(owner).keys() for owner in owners)
         self.ours = isinstance(model, Estimator) and not overridden
+        self.linear = self.ours and isinstance(model, LinearModel)
         params = model.get_params() if hasattr(model, "get_params") else {}
         unset = [name for name, value in params.items() if value is None]
         self.unseeded = [name for name in unset if name.split("__")[-1] == "random_state"]

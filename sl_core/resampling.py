@@ -10,7 +10,6 @@ from sl_core.blocks import CHUNK, blocks, take
 from sl_core.checks import Floats, Labels, Rows
 from sl_core.cores import ahead
 from sl_core.fitting import Learner
-from sl_core.linear import LinearModel
 from sl_core.progress import Progress
 from sl_core.rounds import INPUTS, MODELS, stream
 from sl_core.solvers.totals import Totals
@@ -55,8 +54,7 @@ class Resampled:
     ) -> tuple[int, Score]:
         """Return how many rounds to take at once, and the function that scores them."""
         learner, X, y = self.learner, self.X, self.y
-        linear = learner.ours and isinstance(learner.model, LinearModel)
-        if linear and X.shape[1] < min(2 * rounds, len(y) / 4) and 2 * n <= len(y):
+        if learner.linear and X.shape[1] < min(2 * rounds, len(y) / 4) and 2 * n <= len(y):
             return CHUNK // (n * X.shape[1]), partial(self._by_totals, progress)
         size, predict = learner.fit_samples(X, y, n, rounds, rng)
         return size, lambda samples: self._errors(samples, predict(samples, progress))

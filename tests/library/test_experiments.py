@@ -112,6 +112,29 @@ def test_the_decomposition_equals_the_plain_sums():
     assert result.mean_hypothesis(x[:, None]) == pytest.approx(a.mean() * x + b.mean())
 
 
+@pytest.mark.parametrize(
+    ("inputs", "intercept"),
+    [
+        (sl.Uniform(), True),
+        (sl.Gaussian(4), False),
+        (sl.Uniform(2, 1990, 2020), True),
+        (sl.Uniform(3, 1e12, 1e12 + 1), True),  # where rounding would move the corners
+    ],
+    ids=str,
+)
+def test_hyperplanes_scatter_as_their_predictions_at_every_test_input_do(inputs, intercept):
+    class Looped(sl.Ridge):
+        def fit(self, X, y):
+            return super().fit(X, y)
+
+    oracle = sl.Oracle(lambda X: np.exp(np.sin(X.sum(axis=1))), 0.3, inputs)
+    ours, plain = (
+        sl.bias_variance(m(1, intercept), oracle, 12, 260, 0) for m in (sl.Ridge, Looped)
+    )
+    for name in "bias", "variance", "bias_se", "variance_se":
+        assert getattr(ours, name) == pytest.approx(getattr(plain, name), rel=1e-9)
+
+
 @pytest.mark.parametrize(("scale", "offset"), [(1e-150, 0), (1e150, 0), (1, 1e9)])
 def test_scales_and_offsets(scale, offset):
     moved = sl.Oracle(lambda X: offset + scale * sine(X), 0.1 * scale)
