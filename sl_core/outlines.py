@@ -1,7 +1,7 @@
 """The outline of a region of the unit square, as a short vector path. `plots.regions` draws it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,12 +24,13 @@ def outline(
         predict: Gives the class of any points of the square.
         label: The class of the region.
     """
-    from matplotlib.figure import Figure
+    from contourpy import contour_generator
     from matplotlib.path import Path
 
     cells = len(inside) - 1
     nodes = np.arange(-1, cells + 2)  # a ring of outside nodes closes every loop
-    loops = Figure().subplots().contour(nodes, nodes, np.pad(inside, 1), [0.5]).allsegs[0]
+    tracer = contour_generator(nodes, nodes, np.pad(inside, 1), name="mpl2014")
+    loops, _ = cast("tuple[list[Floats], object]", tracer.lines(0.5))
     vertices = np.concatenate(loops)  # each lies halfway between two nodes
     within = np.all((vertices >= 0) & (vertices <= cells), axis=1)
     if within.any():

@@ -7,6 +7,7 @@ from _tooling.lab import Axis, Panel, Sample, Slider, View
 
 N = 12
 ORACLE = sl.Oracle(lambda X: X[:, 0] / 2, noise=0.25)
+GRID = np.arange(-0.995, 1, 0.01)[:, None]  # a mean over it gives E_out
 
 TITLE = "Residuals and an outlier"
 ALT = (
@@ -29,6 +30,7 @@ def view(x: float, offset: float, sample: int) -> View:
     g = sl.LinearRegression().fit(X, y)
     fitted = g.predict(X)
     residuals = y - fitted
+    e_out = sl.mean_squared_error(ORACLE.target(GRID), g.predict(GRID)) + ORACLE.noise**2
 
     plane = Panel(*PLANE, "The fit", shape=1.2)
     plane.curve(without.predict, "gray", "dashed", "fit without the outlier")
@@ -49,7 +51,7 @@ def view(x: float, offset: float, sample: int) -> View:
         "Slope ($f$ has 0.5)": f"{g.coef_[0]:z.2f}",
         "Outlier's residual": f"{residuals[N]:z.2f}",
         r"$\Ein$": f"{sl.mean_squared_error(y, fitted):.2f}",
-        r"$\Eout$ on $[-1, 1]$": f"{ORACLE.risk(g, 100_000, random_state=0).value:.2f}",
+        r"$\Eout$ on $[-1, 1]$": f"{e_out:.2f}",
     }
     gap = y[N] - without.predict([[x]])[0]
     note = f"The outlier has pulled the line {1 - residuals[N] / gap:.0%} of the way to itself."
