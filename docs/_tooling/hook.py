@@ -28,7 +28,7 @@ from _tooling.links import Links, check_links
 from _tooling.maths import Maths
 from _tooling.memo import Memo
 from _tooling.render import ExecutedPage
-from _tooling.searchable import words
+from _tooling.searchable import Indexed, entries
 from _tooling.unchanged import Rendered, Unchanged
 
 log = logging.getLogger("mkdocs.book")
@@ -37,7 +37,7 @@ computed: dict[str, labs.Lab | PageError] = {}
 whole_content: dict[str, str | None] = {}
 serving, library = False, ""
 downloads_of, html_of = Memo(downloads.files), Memo(ExecutedPage.html)
-links_of, words_of = Memo(Links), Memo(words)
+links_of, entries_of = Memo(Links), Memo(entries)
 unchanged = Unchanged()
 
 
@@ -117,10 +117,12 @@ def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
                 file.page.content = f"{_notice(error)}{file.page.content}"
 
 
-@event_priority(1)  # before the search index
-def _hide_all_but_words(context: object, /, page: Page, **_: object) -> None:
-    whole_content[page.url] = page.content
-    page.content = words_of(page.url, page.content or "")
+@event_priority(1)  # before the search plugin, which would read every page again
+def _index_and_hide(context: object, /, page: Page, config: MkDocsConfig, **_: object) -> None:
+    indexed = Indexed(page.url, page.title, page.meta, page.toc, page.content or "")
+    plugins: Mapping[str, Any] = config.plugins
+    plugins["material/search"].search_index.entries += entries_of(page.url, indexed)
+    whole_content[page.url], page.content = page.content, ""
 
 
 @event_priority(-1)
@@ -128,7 +130,7 @@ def _restore(context: object, /, page: Page, **_: object) -> None:
     page.content = whole_content.pop(page.url)
 
 
-on_page_context = CombinedEvent(_hide_all_but_words, _restore)
+on_page_context = CombinedEvent(_index_and_hide, _restore)
 
 
 def _settings(config: MkDocsConfig, files: Files) -> object:
@@ -144,10 +146,10 @@ def _kept(html: str, page: Page, config: MkDocsConfig) -> str:
     inventory = plugins["mkdocstrings"].handlers.inventory
     here = {name: item for name, item in inventory.items() if item.uri.startswith(f"{page.url}#")}
     rendered = Rendered(html, page.title, page.toc, here)
-    html, page.title, page.toc, entries = unchanged.after(page.url, rendered)
-    for name in entries.keys() - here.keys():
-        inventory[name] = entries[name]
-        anchor = entries[name].uri.partition("#")[2]
+    html, page.title, page.toc, known = unchanged.after(page.url, rendered)
+    for name in known.keys() - here.keys():
+        inventory[name] = known[name]
+        anchor = known[name].uri.partition("#")[2]
         plugins["autorefs"].register_anchor(page, name, anchor, primary=name == anchor)
     return html
 

@@ -134,8 +134,11 @@ def test_serve_follows_titles_and_keeps_the_anchors_of_an_unchanged_page(project
             project.write("index.md", f"{links} {word}")
             html = wait_for(word)
             assert 'href="kept/#spot"' in html and 'href="kept/#a-part"' in html
+            index = wait_for(word, "search/search_index.json")
+            assert index.count('"location":"kept/#a-part"') == index.count("Old name") == 1
         project.write("kept.md", text.replace("Old", "New"))
         wait_for("New name")
+        assert "Old name" not in wait_for("New name", "search/search_index.json")
 
 
 def test_an_edited_template_is_compiled_again(project, answer):
