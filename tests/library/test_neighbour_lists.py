@@ -91,3 +91,15 @@ def test_a_learning_curve_is_the_same_with_shared_distances_and_without(monkeypa
     searched = sl.learning_curve(model, data, [60], 35, 0)
     np.testing.assert_allclose(shared.e_in.values, searched.e_in.values)
     np.testing.assert_allclose(shared.e_out.values, searched.e_out.values)
+
+
+def test_shared_distances_allow_for_rounding_to_single_precision():
+    """Twenty rows are all but equally far from the first, at a midpoint between two such floats."""
+    rng, model = np.random.default_rng(0), sl.KNeighborsRegressor(2)
+    X, y = rng.normal(size=(60, 40)), rng.normal(size=60)
+    X[1:21] *= (1 - 2**-25) ** 0.5 / np.linalg.norm(X[1:21], axis=1, keepdims=True)
+    X[0] = 0
+    samples = np.array([[0, *rng.choice(range(1, 60), 7, replace=False)] for _ in range(200)])
+    shared = shared_distances.SharedDistances(X, 8, 2)
+    expected = [model.fit(X[rows], y[rows]).predict(X[:1])[0] for rows in samples]
+    np.testing.assert_allclose(shared.predict(model._rule(y), samples)[:, 0], expected)
