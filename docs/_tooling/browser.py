@@ -36,12 +36,10 @@ class LazyImports:
 class Chain:
     """The names that a chain's blocks share. A new chain starts with nothing left from the last.
 
-    Figures are drawn in one `layout`, or in all if that is empty. With `imports_only`, the blocks'
-    other statements are skipped.
+    With `imports_only`, the blocks' other statements are skipped.
     """
 
-    def __init__(self, layout: str, imports_only: bool) -> None:
-        os.environ["BOOK_LAYOUT"] = layout  # for `figures.py`, which is not imported until needed
+    def __init__(self, imports_only: bool) -> None:
         self.wanted = ast.Import | ast.ImportFrom if imports_only else ast.stmt
         self.names: dict[str, Any] = {"__name__": "__main__", "input": _no_input}
         self.blocks = 0
@@ -50,8 +48,9 @@ class Chain:
             drawn_figures()  # what a block had shown before it failed
             pyplot.matplotlib.rc_file_defaults()
 
-    def run(self, code: str, send: Send) -> dict[str, Any]:
+    def run(self, code: str, layouts: str, send: Send) -> dict[str, Any]:
         """Run the next block. Return its figures, its error, and the modules that it missed."""
+        os.environ["BOOK_LAYOUTS"] = layouts  # for `figures.py`, which is not imported until needed
         self.blocks += 1
         self.file = f"<block {self.blocks}>"
         linecache.cache[self.file] = (len(code), None, code.splitlines(keepends=True), self.file)

@@ -31,11 +31,9 @@ class _MeasuringCanvas(FigureCanvasSVG):
 
 def show(*, block: bool | None = None) -> None:
     """What `plt.show()` calls: draw the open figures, and close them."""
-    for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
-        figure = manager.canvas.figure
-        figure.set_canvas(_MeasuringCanvas(figure))
-        figure.set_dpi(72)  # SVG measures in points
-        _shown.append(_layouts(figure))
+    if layouts := os.environ.get("BOOK_LAYOUTS", "wide narrow").split():  # Run asks for fewer
+        for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
+            _shown.append(_draw(manager.canvas.figure, layouts))
     Gcf.destroy_all()
 
 
@@ -47,13 +45,14 @@ def take_figures() -> list[dict[str, str]]:
     return figures
 
 
-def _layouts(figure: Figure) -> dict[str, str]:
-    """Draw for every column, unless a reader waits in one that `browser.py` has named."""
-    drawings, only = dict[str, str](), os.environ.get("BOOK_LAYOUT")
-    if only != "narrow":
+def _draw(figure: Figure, layouts: list[str]) -> dict[str, str]:
+    figure.set_canvas(_MeasuringCanvas(figure))
+    figure.set_dpi(72)  # SVG measures in points
+    drawings: dict[str, str] = {}
+    if "wide" in layouts:
         wide = _to_svg(figure)
         drawings |= {"wide": follow_scheme(wide), "slide": on_white(wide)}
-    if only != "wide":
+    if "narrow" in layouts:
         _fit_to_phone(figure)
         drawings["narrow"] = follow_scheme(_to_svg(figure))
     return drawings

@@ -72,6 +72,13 @@ def test_earlier_blocks_run_first_with_their_edits(page):
     expect(block(page, "last").output).to_have_text("15")
 
 
+def test_the_figure_of_an_untouched_earlier_block_is_not_drawn_again(page):
+    built = page.locator(PICTURE).inner_html()
+    block(page, "last").run("print(plt.get_fignums(), fig.canvas.get_default_filetype())")
+    expect(block(page, "last").output).to_have_text("[] png")  # drawing makes that "svg"
+    assert page.locator(PICTURE).inner_html() == built
+
+
 def test_a_run_starts_with_no_names(scratch):
     scratch.run("kept = 1")
     scratch.run("print(kept)")

@@ -99,7 +99,7 @@ export class Block {
     const layout = this.#bar.closest("article").clientWidth > NARROW ? "wide" : "narrow";
     let current, shown, faults;
 
-    await python.run({ codes, layout }, (kind, value) => {
+    await python.run({ codes, layouts: layout, firstShown }, (kind, value) => {
       if (kind === "status") return this.#say(value);
       if (kind === "block") {
         if (value === 0) {

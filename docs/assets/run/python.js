@@ -5,8 +5,8 @@ export class Python {
   #runs = new Set(); // how to end each run that is under way or waiting
 
   /**
-   * Run a job: the `codes` of a chain's blocks, and perhaps the `layout` and `importsOnly` of
-   * `Chain` in browser.py. `listen(kind, value)` hears, in order:
+   * Run a job: the `codes` of a chain's blocks, or their `importsOnly`. From block `firstShown` on,
+   * figures are drawn in the named `layouts`. `listen(kind, value)` hears, in order:
    *   "status"             what is being loaded
    *   "block"              the index of the block that starts; 0 again after a late download
    *   "text", "assert"     what it prints, and the traceback of an assert that fails

@@ -21,7 +21,7 @@ onmessage = ({ data: job, ports: [port] }) => {
 };
 
 async function run(job, send) {
-  const { codes, layout = "", importsOnly = false } = job;
+  const { codes, layouts = "wide narrow", firstShown = 0, importsOnly = false } = job;
   if (!pyodide) {
     send("status", "Starting Python…");
     pyodide = await start();
@@ -29,11 +29,11 @@ async function run(job, send) {
   const { find_imports } = pyodide.pyimport("pyodide.code");
   await load(codes.flatMap((code) => find_imports(code).toJs()), send);
 
-  const chain = pyodide.pyimport("_tooling.browser").Chain(layout, importsOnly);
+  const chain = pyodide.pyimport("_tooling.browser").Chain(importsOnly);
   try {
     for (const [index, code] of codes.entries()) {
       send("block", index);
-      const result = chain.run(code, send);
+      const result = chain.run(code, index < firstShown ? "" : layouts, send);
       const { figures, error, missing } = result.toJs({ dict_converter: Object.fromEntries });
       result.destroy();
       if (await load(missing, send)) return await run(job, send);
