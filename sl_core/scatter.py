@@ -9,6 +9,7 @@ from sl_core.checks import Floats
 from sl_core.cores import SHARED
 from sl_core.inputs import DRAWS
 from sl_core.solvers.corners import Corners
+from sl_core.solvers.gram_schmidt import EPSILON
 
 GROUPS = 200  # the rounds are summed in this many groups, whose scatter gives the standard errors
 
@@ -95,7 +96,8 @@ class PlaneScatter(Scatter):
 
     def gap(self, f: Floats) -> Floats:
         """See `Scatter`."""
-        return (self.centre @ self.corners.spread - f) + self.mean() @ self.corners.spread
+        level = self.centre[0]
+        return (level - f) + (self.centre - level + self.mean()) @ self.corners.spread
 
     def variance(self) -> Floats:
         """See `Scatter`."""
@@ -103,8 +105,13 @@ class PlaneScatter(Scatter):
         return self.corners.variance(covariance)
 
     def standard_errors(self, gap: Floats) -> tuple[float, float]:
-        """Only the hyperplane nearest to the gap counts, as the fits vary in no other way."""
-        return super().standard_errors(self.corners.nearest(gap))
+        """Only the hyperplane nearest to the gap counts, as the fits vary in no other way.
+
+        Rounding at the corners is the same in every round, so their scatter does not show it.
+        """
+        bias, variance = super().standard_errors(self.corners.nearest(gap))
+        rounding = 8 * EPSILON * float(np.ptp(self.centre) and np.abs(self.centre).max())
+        return bias + rounding * rounding, variance
 
     def _square(self, deviations: Floats) -> Floats:
         self.products += deviations.T @ deviations

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from _tooling.cache import Cache, refresh_bytecode
 from _tooling.errors import PageError, blame
+from _tooling.labs import modules
 from _tooling.memo import Memo
 from _tooling.page import Page, Step, parse, parse_lab
 from _tooling.processes import Start, new_process, starter
 from _tooling.render import ExecutedPage
 from _tooling.runner import Result, run
 
-parsed = Memo(parse)
+parsed = Memo(lambda source, labs: parse(source))  # which checks that its labs exist
 
 
 def read(path: Path) -> Page:
@@ -27,7 +28,9 @@ def read(path: Path) -> Page:
             source = path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError:
             raise PageError("this file is not UTF-8. Save it as UTF-8.") from None
-        return parse_lab(path.stem, source) if path.suffix == ".py" else parsed(path, source)
+        if path.suffix == ".py":
+            return parse_lab(path.stem, source)
+        return parsed(path, source, list(modules()))
 
 
 def run_page(page: Page, path: Path, start: Start = new_process) -> list[Result]:

@@ -10,7 +10,9 @@ from typing import Any
 
 from _tooling.capture import MAX_OUTPUT, Output, drawn_figures, printing_to
 
-MAX_DRAWING = 5_000_000  # characters of SVG from one block; more would freeze the page
+MAX_DRAWING = (
+    1_500_000  # characters of SVG from one block, in one layout; more would freeze the page
+)
 MAX_FRAMES = 6
 
 type Send = Callable[[str, str], None]  # takes "text" or "assert", and what to show
@@ -105,7 +107,7 @@ def _is_failed_claim(statement: ast.stmt, error: Exception) -> bool:
 
 
 def _showable(figures: list[dict[str, str]]) -> list[dict[str, str]]:
-    if sum(len(svg) for figure in figures for svg in figure.values()) > MAX_DRAWING:
+    if sum(max(map(len, figure.values())) for figure in figures) > MAX_DRAWING:
         raise OverflowError("too much to show. Draw fewer points, or pass rasterized=True.")
     return figures
 

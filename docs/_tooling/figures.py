@@ -31,7 +31,7 @@ class _MeasuringCanvas(FigureCanvasSVG):
 
 def show(*, block: bool | None = None) -> None:
     """What `plt.show()` calls: draw the open figures, and close them."""
-    if layouts := os.environ.get("BOOK_LAYOUTS", "wide narrow").split():  # Run asks for fewer
+    if layouts := os.environ.get("BOOK_LAYOUTS", "wide slide narrow").split():  # Run asks for one
         for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
             _shown.append(_draw(manager.canvas.figure, layouts))
     Gcf.destroy_all()
@@ -51,7 +51,9 @@ def _draw(figure: Figure, layouts: list[str]) -> dict[str, str]:
     drawings: dict[str, str] = {}
     if "wide" in layouts:
         wide = _to_svg(figure)
-        drawings |= {"wide": follow_scheme(wide), "slide": on_white(wide)}
+        drawings["wide"] = follow_scheme(wide)
+        if "slide" in layouts:
+            drawings["slide"] = on_white(wide)
     if "narrow" in layouts:
         _fit_to_phone(figure)
         drawings["narrow"] = follow_scheme(_to_svg(figure))

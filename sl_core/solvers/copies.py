@@ -1,8 +1,10 @@
-"""The fast path for rows that come many times, as rounded values and categories do.
+"""The fast paths for rows that come many times, as rounded values and categories do.
 
-Search among the originals, the first of each group of equal rows. An original that comes before a
-row's own, by distance and then by row, comes before that row too. So the k nearest rows are copies
-of the k nearest originals.
+Ties go to the earlier row, so a row with k copies before it is never a neighbour.
+
+Where copies are many, it pays to search among the originals alone: the first row of each group of
+equal rows. If k other originals beat a group's own, they beat its copies too. So the neighbours are
+all in the groups of the k nearest originals.
 """
 
 import math
@@ -19,15 +21,26 @@ FEW_ROWS = 500  # up to here copies cost little, and a tree is not worth importi
 
 
 def repetitive(X: Floats) -> bool:
-    """Say whether a row has about four copies or more. One column mostly shows that it has not."""
+    """Say whether a sample repeats itself as it would if every row had four copies, or more."""
     if len(X) <= FEW_ROWS:
         return False
     step = math.isqrt(len(X) // 32)
     sample = X[::step]
-    distinct = len(sample) / (1 + 2 / step)  # of the 4 copies, 4 / step are sampled too
-    if len(set(sample[:, 0].tolist())) >= distinct:
+    distinct = len(sample) / (1 + 2 / max(step, 8))  # of 4 copies, 4 / step are sampled too
+    if len(set(sample[:, 0].tolist())) >= distinct:  # as usual, and quick to see
         return False
     return len(set(_keys(sample).tolist())) < distinct
+
+
+def thinned(X: Floats, k: int) -> tuple[Rows | None, Copies | None]:
+    """Return the rows to search, or None for all. If they are the originals, also the groups."""
+    if not repetitive(X):
+        return None, None
+    copies = Copies(X)
+    kept = copies.first(k)
+    if X.shape[1] > 1 and len(kept) > (2 + k / 10) * len(copies.originals):
+        return copies.originals, copies
+    return kept, None
 
 
 class Copies:
@@ -51,10 +64,14 @@ class Copies:
         self.starts, self.counts = edges[order], np.diff(edges)[order]
         self.originals = self.rows[self.starts]
 
+    def first(self, k: int) -> Rows:
+        """Return the rows that have fewer than k copies before them."""
+        return np.sort(self._runs(self.starts, np.minimum(self.counts, k)))
+
     def groups(self) -> Rows:
         """Return each row's group."""
         group, numbers = np.empty_like(self.rows), np.arange(len(self.starts))
-        group[self._first(self.starts, self.counts)] = numbers.repeat(self.counts)
+        group[self._runs(self.starts, self.counts)] = numbers.repeat(self.counts)
         return group
 
     def neighbours(self, pool: Floats, Q: Floats, near: Rows, k: int) -> Rows:
@@ -70,13 +87,13 @@ class Copies:
         counts *= distances <= kth
         turns = 2 * queries[:, None] + (distances == kth)  # sort by this, and then by row
         keys = turns.astype(np.int64).repeat(counts.ravel()) * len(self.rows)
-        keys += self._first(self.starts[groups].ravel(), counts.ravel())
+        keys += self._runs(self.starts[groups].ravel(), counts.ravel())
         keys.sort()
         totals = counts.sum(axis=1)
         chosen = keys[(totals.cumsum() - totals)[:, None] + np.arange(k)]
         return np.sort(chosen % len(self.rows)).astype(np.intp)
 
-    def _first(self, starts: Rows, counts: Rows) -> Rows:
+    def _runs(self, starts: Rows, counts: Rows) -> Rows:
         """Return so many rows from each start, one group after another."""
         shifts = (starts - (counts.cumsum() - counts)).repeat(counts)
         return self.rows[shifts + np.arange(len(shifts))]

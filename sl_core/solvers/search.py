@@ -8,7 +8,7 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.copies import FEW_ROWS, Copies, repetitive
+from sl_core.solvers.copies import FEW_ROWS, Copies, thinned
 from sl_core.solvers.distances import lengths, nearest
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.line import Line
@@ -45,8 +45,8 @@ class Search:
 
     def __init__(self, X: Floats, squares: Floats, k: int) -> None:
         self.X, self.squares, self.k = X, squares, k
-        self.copies = Copies(X) if repetitive(X) else None
-        kept = self.copies.originals if self.copies else slice(None)
+        self.kept, self.copies = thinned(X, k)
+        kept = slice(None) if self.kept is None else self.kept
         self.pool, self.pool_squares = X[kept], squares[kept]
         self.line = Line(self.pool) if X.shape[1] == 1 else None
         self.has_tree = tree_pays(self.pool)
@@ -57,14 +57,16 @@ class Search:
         if len(Q) >= 200 and self.line:  # there queries often repeat, and are quicker in order
             q, back = np.unique(Q[:, 0], return_inverse=True)
             return self._neighbours(q[:, None]).take(back, axis=0)
-        if len(Q) >= 200 and self.copies:
+        if len(Q) >= 200 and self.kept is not None:
             asked = Copies(Q)
             return self._neighbours(Q[asked.originals]).take(asked.groups(), axis=0)
         return self._neighbours(Q)
 
     def _neighbours(self, Q: Floats) -> Rows:
         near = self._in_pool(Q, min(self.k, len(self.pool)))
-        return self.copies.neighbours(self.pool, Q, near, self.k) if self.copies else near
+        if self.copies:
+            return self.copies.neighbours(self.pool, Q, near, self.k)
+        return near if self.kept is None else self.kept[near]
 
     def _in_pool(self, Q: Floats, k: int) -> Rows:
         """A shortlist always holds the k nearest rows, so one of length k needs no more work."""

@@ -204,7 +204,7 @@ def test_a_failed_run_leaves_no_figure_or_style_to_the_next(scratch):
 
 
 def test_a_figure_too_large_for_the_page_is_refused(scratch):
-    scratch.run(f"{PYPLOT}plt.plot(range(40_000), 'o')")
+    scratch.run(f"{PYPLOT}plt.plot(range(20_000), 'o')")
     expect(scratch.errors).to_contain_text("Draw fewer points")
 
 

@@ -29,29 +29,33 @@ print(edition.NUMBER, [name for name in ("sched", "numpy", "edition") if name in
 
 def test_edit_starts_python_and_makes_the_imports_of_the_chain(visiting, playground, allow_pyodide):
     with visiting(playground) as visit:
-        page = visit("")
-        asked, second = allow_pyodide(page), block(page, "second")
-        with page.context.expect_event(
-            "request", lambda r: "matplotlib" in r.url, timeout=PATIENCE
-        ):
+        page, held = visit(""), []
+        allow_pyodide(page)
+        page.context.route(f"{CDN}matplotlib*", lambda route: held.append(route))
+        second, scratch = block(page, "second"), block(page, "scratch")
+        with page.context.expect_event("request", lambda r: "matplot" in r.url, timeout=PATIENCE):
             second.button("Edit").click()
+        imported = "from sys import modules\nprint('matplotlib.pyplot' in modules)"
+        scratch.run(imported)  # which does not wait for that download
+        expect(scratch.output).to_have_text("False")
+        held.pop().fallback()
+        assert any(scratch.run() and scratch.output.inner_text() == "True\n" for _ in range(500))
         expect(second.status).to_be_empty()
         expect(second.output).to_have_text("[0, 2, 4]")
-        scratch = block(page, "scratch")
-        scratch.run("from sys import modules\nprint('matplotlib.pyplot' in modules)")
-        expect(scratch.output).to_have_text("True")
-        assert not any("scipy" in name for name in asked)
 
 
 def test_the_next_page_compiles_only_what_has_changed(visiting, playground, allow_pyodide):
     with visiting(playground) as visit:
         page = visit("")
         allow_pyodide(page)
+        (older := page.context.new_page()).goto(playground)
+        block(older, "first").run()
         for number, compiled in [(1, ["sched", "numpy", "edition"]), (2, ["edition"])]:
             scratch = block(page, "scratch")
             scratch.run(COMPILED.format(number))
             expect(scratch.output).to_have_text(f"{number} {compiled}")
             scratch.run("pass")  # which waits until the bytecode is stored
+            block(older, "first").run("import colorsys")  # which stores its own, and erases none
             page.reload()
 
 

@@ -135,6 +135,16 @@ def test_hyperplanes_scatter_as_their_predictions_at_every_test_input_do(inputs,
         assert getattr(ours, name) == pytest.approx(getattr(plain, name), rel=1e-9)
 
 
+@pytest.mark.parametrize("d", [1, 4])
+def test_an_exact_fit_has_no_bias_beyond_its_standard_error(d):
+    def exact(target):
+        return sl.bias_variance(LINE, sl.Oracle(target, inputs=sl.Uniform(d)), 12, 2000, 0)
+
+    assert exact(lambda X: 0 * X[:, 0] + 0.1).bias == 0
+    for sloping in exact(lambda X: 2 * X[:, 0]), exact(lambda X: 300 - X.sum(axis=1) / 3):
+        assert abs(sloping.bias) <= 4 * sloping.bias_se < 1e-23
+
+
 @pytest.mark.parametrize(("scale", "offset"), [(1e-150, 0), (1e150, 0), (1, 1e9)])
 def test_scales_and_offsets(scale, offset):
     moved = sl.Oracle(lambda X: offset + scale * sine(X), 0.1 * scale)

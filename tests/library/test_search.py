@@ -248,6 +248,15 @@ def test_rows_and_queries_that_come_many_times(kind, d, k):
     np.testing.assert_equal(kneighbors(X, Q, k), brute_force(X, Q, k))
 
 
+def test_only_many_copies_in_several_columns_are_searched_by_their_originals():
+    X = coarse("plain", (2000, 2))
+    assert copies.thinned(X, 5)[1] and not copies.thinned(X[:, :1], 5)[1]
+    X[500:] += np.random.default_rng(0).normal(size=(1500, 2))
+    X[:500] = 0
+    kept, groups = copies.thinned(X, 5)
+    assert kept.tolist() == [*range(5), *range(500, 2000)] and not groups
+
+
 def test_copies_that_are_not_all_grouped_give_the_same_neighbours(monkeypatch):
     X, Q = np.split(coarse("plain", (2300, 2)), [2000])
     groups = len(copies.Copies(X).originals)

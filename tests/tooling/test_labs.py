@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 from project import ROOT, python
+from servers import mkdocs_serve
 
 from _tooling.errors import PageError
 from _tooling.lab import Axis, Flips, Panel, Player, Slider
@@ -61,6 +62,15 @@ def test_an_edit_runs_only_what_it_touches_and_a_fault_names_its_line(project):
     assert done.returncode != 0
     assert "ratio.py:4: ZeroDivisionError" in done.stdout
     assert "{'n': 0}" in done.stdout
+
+
+def test_serve_notices_that_a_lab_is_gone(project):
+    project.write("_labs/ratio.py", LAB)
+    project.write("index.md", PAGE)
+    with mkdocs_serve(project.folder) as wait_for:
+        wait_for("<dd>0.5</dd>")
+        (project.folder / "docs/_labs/ratio.py").unlink()
+        assert "<dd>0.5</dd>" not in wait_for("there is no lab")
 
 
 def test_the_example_in_the_manual_works():

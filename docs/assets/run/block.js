@@ -87,8 +87,7 @@ export class Block {
   /** Start Python and make the book's imports while the reader types. A run reports any failure. */
   #prepare() {
     const codes = this.#blocks.map((block) => block.#built.textContent);
-    const listen = (kind, value) => kind === "status" && this.#running && this.#say(value);
-    python.run({ codes, importsOnly: true }, listen).catch(() => {});
+    python.run({ codes, importsOnly: true }, () => {}).catch(() => {});
   }
 
   /** Show the results as they come. Return a verdict, and whether it is a failure. */
@@ -96,7 +95,7 @@ export class Block {
     const codes = blocks.map((block) => block.code);
     // Earlier blocks that the reader has not touched keep the book's results, unless they fail.
     const firstShown = blocks.findIndex((block) => block === this || block.#touched);
-    const layout = this.#bar.closest("article").clientWidth > NARROW ? "wide" : "narrow";
+    const layout = this.#bar.closest(".block").clientWidth > NARROW ? "wide" : "narrow";
     let current, shown, faults;
 
     await python.run({ codes, layouts: layout, firstShown }, (kind, value) => {

@@ -1,4 +1,4 @@
-// The page's side of the worker. Python starts on the first click, and again after a stop.
+// The page's side of the worker. Python starts on the first Run or Edit, and again after a stop.
 
 export class Python {
   #worker = null;

@@ -1,7 +1,8 @@
 // The worker that holds Pyodide. It takes one chain at a time, and answers on that chain's port.
 
+import { restoring, save } from "./bytecode.js";
+
 const HOME = "/book";
-const BYTECODE = "/bytecode"; // see bytecode.py
 const ENVIRONMENT = {
   PYTHONPATH: HOME,
   PYTHONHASHSEED: "0",
@@ -9,26 +10,35 @@ const ENVIRONMENT = {
   MATPLOTLIBRC: `${HOME}/_tooling/matplotlibrc`,
 };
 
-let pyodide;
+let pyodide, starting;
 let queue = Promise.resolve();
 
-onmessage = ({ data: job, ports: [port] }) => {
+onmessage = async ({ data: job, ports: [port] }) => {
   const send = (kind, value) => port.postMessage({ kind, value });
-  queue = queue
-    .then(() => run(job, send))
-    .then(() => send("end"), (error) => send("fault", explain(error)))
-    .then(() => pyodide && syncBytecode(pyodide.FS, { restore: false }));
+  try {
+    if (job.importsOnly) await provide(job.codes, send); // no run should wait for these downloads
+    const turn = queue.then(() => run(job, send));
+    queue = turn.then(() => save(pyodide), () => {});
+    await turn;
+    send("end");
+  } catch (error) {
+    send("fault", explain(error));
+  }
 };
 
-async function run(job, send) {
-  const { codes, layouts = "wide narrow", firstShown = 0, importsOnly = false } = job;
+/** Have Python, and the packages that this code imports. */
+async function provide(codes, send) {
   if (!pyodide) {
     send("status", "Starting Python…");
-    pyodide = await start();
+    pyodide = await (starting ??= start());
   }
   const { find_imports } = pyodide.pyimport("pyodide.code");
   await load(codes.flatMap((code) => find_imports(code).toJs()), send);
+}
 
+async function run(job, send) {
+  const { codes, layouts = "wide narrow", firstShown = 0, importsOnly = false } = job;
+  await provide(codes, send);
   const chain = pyodide.pyimport("_tooling.browser").Chain(importsOnly);
   try {
     for (const [index, code] of codes.entries()) {
@@ -46,6 +56,7 @@ async function run(job, send) {
 }
 
 async function start() {
+  const restore = restoring();
   const files = ["pyodide.json", "python.zip", "bytecode.py"];
   const [settings, ours, bytecode] = await Promise.all(files.map(download));
   const { address, runtime } = JSON.parse(await settings.text());
@@ -55,19 +66,12 @@ async function start() {
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
   const fsInit = async (FS, { sitePackages }) => {
     FS.writeFile(`${sitePackages}/sitecustomize.py`, await bytecode.text());
-    FS.mkdir(BYTECODE);
-    FS.mount(FS.filesystems.IDBFS, {}, BYTECODE);
-    await syncBytecode(FS, { restore: true });
+    await restore(FS);
   };
   const python = await loadPyodide({ indexURL, env: ENVIRONMENT, fsInit });
   python.unpackArchive(await ours.arrayBuffer(), "zip", { extractDir: HOME });
   python.runPython("import importlib; importlib.invalidate_caches()");
   return python;
-}
-
-/** Copy it from or to the browser's storage. If that fails, the next page only starts slowly. */
-function syncBytecode(FS, { restore }) {
-  return new Promise((done) => FS.syncfs(restore, done));
 }
 
 async function download(name) {
