@@ -9,6 +9,7 @@ all in the groups of the k nearest originals.
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,9 +33,21 @@ def repetitive(X: Floats) -> bool:
     return len(set(_keys(sample).tolist())) < distinct
 
 
+def crowded(X: Floats) -> bool:
+    """Say whether one row in 200 is a copy of the same row, as rows of zeros may be."""
+    step = max(len(X) // 800, 6)
+    sample = X[::step]
+
+    def four_alike(values: NDArray[Any]) -> bool:
+        values = np.sort(values)
+        return bool(np.count_nonzero(values[3:] == values[:-3]))
+
+    return len(X) > FEW_ROWS and four_alike(sample[:, 0]) and four_alike(_keys(sample))
+
+
 def thinned(X: Floats, k: int) -> tuple[Rows | None, Copies | None]:
     """Return the rows to search, or None for all. If they are the originals, also the groups."""
-    if not repetitive(X):
+    if not (crowded(X) or repetitive(X)):
         return None, None
     copies = Copies(X)
     kept = copies.first(k)
@@ -56,9 +69,10 @@ class Copies:
         keys |= np.arange(N, dtype=np.uint64)  # so that one sort orders each group too
         keys.sort()
         self.rows, new = (keys & last_bits).astype(np.intp), np.ones(N + 1, dtype=bool)
-        for some in row_blocks(N - 1, X.shape[1]):
-            run = X.take(self.rows[some.start : some.stop + 1], axis=0)
-            new[1:][some] = np.asfortranarray(run[1:] != run[:-1]).any(axis=1)
+        (alike,) = ((keys[1:] ^ keys[:-1]) <= last_bits).nonzero()
+        for some in row_blocks(len(alike), X.shape[1]):
+            earlier, later = (X.take(self.rows[alike[some] + i], axis=0) for i in (0, 1))
+            new[alike[some] + 1] = np.asfortranarray(earlier != later).any(axis=1)
         (edges,) = new.nonzero()
         order = self.rows[edges[:-1]].argsort()
         self.starts, self.counts = edges[order], np.diff(edges)[order]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from sl_core.solvers.copies import FEW_ROWS, Copies, thinned
 from sl_core.solvers.distances import lengths, nearest
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.line import Line
-from sl_core.solvers.shortlists import Shortlists, Tree, screen, tie_break
+from sl_core.solvers.shortlists import Shortlists, Tree, needs_doubles, screen, tie_break
 from sl_core.solvers.tiles import NARROW, TiledScreen
 
 
@@ -88,13 +88,15 @@ class Search:
             yield self._every_row
         if self.line:
             yield self.line.shortlists
-        if selecting_pays(self.pool, Q, k, self.has_tree):
+        doubles = cache(partial(needs_doubles, self.pool, Q))
+        small = self.pool.size * len(Q) < 2**26  # then a rare failure costs less than the trials
+        if selecting_pays(self.pool, Q, k, self.has_tree) and (small or not doubles()):
             yield partial(clear_winners, self.pool)
         if self.has_tree:
             yield self._by_tree
         yield self._screen
         tiles = TiledScreen(self.pool, Q)
-        yield partial(tiles.shortlists, dtype=np.float32, size=4096)
+        yield partial(tiles.shortlists, dtype=np.float64 if doubles() else np.float32, size=4096)
         yield partial(tiles.shortlists, dtype=np.float64, size=256)
         yield partial(tiles.shortlists, dtype=np.float64, size=16)
         yield self._every_row

@@ -55,6 +55,24 @@ def cutoff(q2: NDArray[Any], terms: int) -> tuple[float, NDArray[Any]]:
     return slope, (slope - 1) * q2 + (slope + 1) * slack
 
 
+@np.errstate(all="ignore")
+def needs_doubles(X: Floats, Q: Floats) -> bool:
+    """Say whether single precision would blur the nearest rows, for most queries in a trial.
+
+    In tight clusters it cannot tell them apart, though double precision can. Beside one huge column
+    the blur is a good share of their distance, and the whole of X has far nearer rows.
+    """
+    X, Q = X[:: len(X) // 96 + 1], Q[:: len(Q) // 16 + 1]
+    few = np.sort(X[:: len(X) // 8 + 1], axis=0)
+    X, Q = X - few[len(few) // 2], Q - few[len(few) // 2]
+    q2, S = np.vecdot(Q, Q), np.vecdot(X, Q[:, None])
+    S = np.sort(np.vecdot(X, X) - 2 * S)
+    first, second = S[:, 0] + q2, S[:, min(1, len(X) - 1)] + q2
+    blur = 10 * (X.shape[1] + 8) * (q2 + second) * 2**-23  # as in `cutoff`
+    merged = (second - first < blur) & (second - first > 2**-29 * blur)
+    return 2 * int(np.count_nonzero(merged | (second < 10 * blur))) > len(Q)
+
+
 def tie_break(X: Floats, Q: Floats) -> float:
     """Return a step, perhaps 0, so that row n can have n steps added to its squared distance.
 
