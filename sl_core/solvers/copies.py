@@ -18,14 +18,10 @@ from sl_core.blocks import BLOCK, blocks, row_blocks
 from sl_core.checks import Floats, Rows
 from sl_core.solvers.distances import nearest
 
-FEW_ROWS = 500  # up to here copies cost little, and a tree is not worth importing SciPy for
-
 
 def repetitive(X: Floats) -> bool:
     """Say whether a sample repeats itself as it would if every row had four copies, or more."""
-    if len(X) <= FEW_ROWS:
-        return False
-    step = math.isqrt(len(X) // 32)
+    step = math.isqrt(len(X) // 32) or 1
     sample = X[::step]
     distinct = len(sample) / (1 + 2 / max(step, 8))  # of 4 copies, 4 / step are sampled too
     if len(set(sample[:, 0].tolist())) >= distinct:  # as usual, and quick to see
@@ -42,7 +38,7 @@ def crowded(X: Floats) -> bool:
         values = np.sort(values)
         return bool(np.count_nonzero(values[3:] == values[:-3]))
 
-    return len(X) > FEW_ROWS and four_alike(sample[:, 0]) and four_alike(_keys(sample))
+    return four_alike(sample[:, 0]) and four_alike(_keys(sample))
 
 
 def thinned(X: Floats, k: int) -> tuple[Rows | None, Copies | None]:
@@ -116,7 +112,7 @@ class Copies:
 def _keys(X: Floats) -> NDArray[np.uint64]:
     """Return a number for each row. Equal rows get the same, and others hardly ever do."""
     keys, multipliers = np.empty(len(X), np.uint64), _multipliers(2 * X.shape[1])
-    for some in blocks(len(X), BLOCK // X.shape[1]):
+    for some in blocks(len(X), BLOCK // 4 // X.shape[1]):
         halves = np.add(X[some], 0.0, order="C").view(np.uint32)  # adding 0 turns −0 into 0
         keys[some] = np.einsum("nj,j->n", halves, multipliers)
     return keys

@@ -18,7 +18,7 @@ from sl_core.solvers.copies import repetitive
 from sl_core.solvers.distances import nearest
 from sl_core.solvers.few_rows import Selection, beats_tree, few
 from sl_core.solvers.runs import runs, well_apart
-from sl_core.solvers.search import Search, tree_pays
+from sl_core.solvers.search import FEW_ROWS, Search, tree_pays
 from sl_core.solvers.shortlists import tie_break
 from sl_core.solvers.votes import Decide, by_distance
 
@@ -78,7 +78,8 @@ def _choose(X: Floats, Q: Floats, k: int) -> Find:
     if k == N:
         return _everyone
     on_a_line = d == 1 and N * k <= BLOCK // 2 and well_apart(X)
-    selects = few(N, d, k) and (beats_tree(N, k) or not tree_pays(X[0])) and not repetitive(X[0])
+    selects = few(N, d, k) and (beats_tree(N, k) or not tree_pays(X[0]))
+    selects = selects and (N <= FEW_ROWS or not repetitive(X[0]))
     if on_a_line or selects:
         find, table = runs if on_a_line else _selected, Q[0] if Q.ndim == 3 else Q
         _, which = find(X[:1], table[:: len(table) // 200 + 1], k)

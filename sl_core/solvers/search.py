@@ -8,12 +8,14 @@ import numpy as np
 
 from sl_core.blocks import BLOCK, blocks
 from sl_core.checks import Floats, Rows
-from sl_core.solvers.copies import FEW_ROWS, Copies, thinned
+from sl_core.solvers.copies import Copies, thinned
 from sl_core.solvers.distances import lengths, nearest
 from sl_core.solvers.few_rows import clear_winners, selecting_pays
 from sl_core.solvers.line import Line
 from sl_core.solvers.shortlists import Shortlists, Tree, needs_doubles, screen, tie_break
 from sl_core.solvers.tiles import NARROW, TiledScreen
+
+FEW_ROWS = 500  # up to here a tree is not worth importing SciPy for
 
 
 def tree_pays(X: Floats) -> bool:
@@ -43,9 +45,10 @@ def _dimensions(spread: Floats) -> float:
 class Search:
     """X and each ‖x‖², with quick ways to rule out most rows as one of the k nearest."""
 
-    def __init__(self, X: Floats, squares: Floats, k: int) -> None:
+    def __init__(self, X: Floats, squares: Floats, k: int, thin: bool = False) -> None:
         self.X, self.squares, self.k = X, squares, k
-        self.kept, self.copies = thinned(X, k)
+        self.thin = thin or len(X) > FEW_ROWS  # with few rows, only many queries repay it
+        self.kept, self.copies = thinned(X, k) if self.thin else (None, None)
         kept = slice(None) if self.kept is None else self.kept
         self.pool, self.pool_squares = X[kept], squares[kept]
         self.line = Line(self.pool) if X.shape[1] == 1 else None
@@ -57,6 +60,8 @@ class Search:
         if len(Q) >= 200 and self.line:  # there queries often repeat, and are quicker in order
             q, back = np.unique(Q[:, 0], return_inverse=True)
             return self._neighbours(q[:, None]).take(back, axis=0)
+        if not self.thin and len(Q) * len(self.X) > 2 * BLOCK:
+            return Search(self.X, self.squares, self.k, thin=True).neighbours(Q)
         if len(Q) >= 200 and self.kept is not None:
             asked = Copies(Q)
             return self._neighbours(Q[asked.originals]).take(asked.groups(), axis=0)

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from sl_core.blocks import BLOCK, GUESSES, blocks, product
 from sl_core.checks import Floats, Rows
 from sl_core.cores import map_products
-from sl_core.solvers.copies import FEW_ROWS, repetitive
+from sl_core.solvers.copies import repetitive
 from sl_core.solvers.distances import nearest
+from sl_core.solvers.search import FEW_ROWS
 from sl_core.solvers.selection import Selected, count_layers, select_in_layers
 from sl_core.solvers.shortlists import by_query, cutoff, tie_break
 from sl_core.solvers.sieve import HUGE, Rough

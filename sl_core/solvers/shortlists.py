@@ -68,9 +68,10 @@ def needs_doubles(X: Floats, Q: Floats) -> bool:
     q2, S = np.vecdot(Q, Q), np.vecdot(X, Q[:, None])
     S = np.sort(np.vecdot(X, X) - 2 * S)
     first, second = S[:, 0] + q2, S[:, min(1, len(X) - 1)] + q2
-    blur = 10 * (X.shape[1] + 8) * (q2 + second) * 2**-23  # as in `cutoff`
-    merged = (second - first < blur) & (second - first > 2**-29 * blur)
-    return 2 * int(np.count_nonzero(merged | (second < 10 * blur))) > len(Q)
+    blur = 10 * (X.shape[1] + 8) * (q2 + first) * 2**-23  # as in `cutoff`
+    sizes = np.array([second - first, first / 10]) / blur
+    lost = (sizes < 1) & (sizes > 2**-29)  # less would be lost in double precision too
+    return 2 * int(lost.any(axis=0).sum()) > len(Q)
 
 
 def tie_break(X: Floats, Q: Floats) -> float:

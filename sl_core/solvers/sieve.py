@@ -37,7 +37,8 @@ class Sieve:
     def __init__(self, q2: Rough, k: int, terms: int, groups: int) -> None:
         self.k, (self.slope, self.offset) = k, cutoff(q2, terms)
         self.best = np.full((len(q2), groups), np.inf, q2.dtype)
-        self.cutoffs = np.where(q2 < HUGE, 10 * HUGE, -np.inf).astype(q2.dtype)
+        self.huge = HUGE if q2.dtype == np.float32 else HUGE**9
+        self.cutoffs = np.where(q2 < self.huge, 10 * self.huge, -np.inf).astype(q2.dtype)
         self.found: list[Pairs] = [(np.arange(0), np.arange(0), q2[:0])]
         self.piles: list[tuple[Layer, Rows, Rough]] = []  # places in the layer, and the distances
         self.held = 0  # the number of those distances

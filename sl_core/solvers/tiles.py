@@ -16,7 +16,7 @@ from sl_core.checks import Floats
 from sl_core.cores import SHARED, side_by_side, threads_for_products
 from sl_core.solvers.distances import fill_up
 from sl_core.solvers.shortlists import Shortlists, by_query, tie_break
-from sl_core.solvers.sieve import HUGE, PAIRS, Rough, Sieve
+from sl_core.solvers.sieve import PAIRS, Rough, Sieve
 
 TILE = 2**19  # the number of distances to work out at once
 TERMS = 800  # the most terms in one sum
@@ -93,7 +93,7 @@ class TiledScreen:
         space = np.empty(height * at_once * width, q2.dtype)
         for part in blocks(N, height):
             n = part.stop - part.start
-            if not self._move(X[part], band[:n]).max() < HUGE:
+            if not self._move(X[part], band[:n]).max() < sieve.huge:
                 sieve.cutoffs[:] = -np.inf
             if self.tie_break:
                 band[:n, d] += self.tie_break * (rows.start + np.arange(part.start, part.stop))

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sl_core as sl
-from sl_core.solvers import copies, distances, few_rows, search, selection, sieve, tiles
+from sl_core.solvers import copies, distances, few_rows, search, selection, shortlists, sieve, tiles
 
 
 @pytest.fixture
@@ -255,6 +255,42 @@ def test_only_many_copies_in_several_columns_are_searched_by_their_originals():
     X[:500] = 0
     kept, groups = copies.thinned(X, 5)
     assert kept.tolist() == [*range(5), *range(500, 2000)] and not groups
+
+
+def rows_measured(monkeypatch, X, Q):
+    """Search for five neighbours, and return how many distances a query needed in full."""
+    measured, lengths = [], distances.lengths
+    monkeypatch.setattr(distances, "lengths", lambda V: measured.append(V.size) or lengths(V))
+    y = np.random.default_rng(0).normal(size=len(X))
+    predictions = sl.KNeighborsRegressor(5).fit(X, y).predict(Q)
+    np.testing.assert_allclose(predictions, y[brute_force(X, Q, 5)[1]].mean(axis=1), atol=1e-14)
+    return sum(measured) / Q.size
+
+
+TROUBLES = {
+    "a crowd at the centre": lambda Z: Z * (np.abs(Z[:, :1]) > 0.04),
+    "tight clusters": lambda Z: Z + 1e3 * np.eye(40)[Z[::-1].argmax(axis=1)],
+    "a code for missing values": lambda Z: np.where(Z > 3.8, 9.97e36, Z),
+}
+
+
+@pytest.mark.parametrize("kind", TROUBLES)
+def test_awkward_rows_are_ruled_out_without_being_measured(monkeypatch, kind):
+    X, Q = np.split(TROUBLES[kind](np.random.default_rng(0).normal(size=(4000, 40))), [3800])
+    assert rows_measured(monkeypatch, X, Q[Q.max(axis=1) < 1e30]) < 5
+
+
+def test_a_few_rows_with_many_copies_and_many_queries(monkeypatch):
+    Z = 0.3 * np.eye(4)[np.random.default_rng(0).integers(4, size=3300)]
+    assert rows_measured(monkeypatch, Z[:300], Z[300:]) < 1
+
+
+def test_single_precision_serves_ordinary_data():
+    Z = np.random.default_rng(0).normal(size=(3300, 100))
+    for X in Z, Z[:, :3], Z + 1e9, np.round(Z), np.exp(Z):
+        assert not shortlists.needs_doubles(X[300:], X[:300])
+    Z[:, 0] = np.linspace(1.6e9, 1.7e9, len(Z))
+    assert shortlists.needs_doubles(Z, Z[7::11])
 
 
 def test_copies_that_are_not_all_grouped_give_the_same_neighbours(monkeypatch):
