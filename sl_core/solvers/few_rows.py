@@ -80,7 +80,7 @@ class Selection:
         moved = np.subtract(X, self.origin, out=Z[..., :N, :d])
         squares = np.einsum("...j,...j->...", moved, moved, out=Z[..., :N, -1])
         squares += step * np.arange(N)
-        self.in_range = squares.max() < HUGE
+        self.in_range = squares.max(axis=-1, keepdims=True) < HUGE
         self.Z = Z.reshape(*stack, layers, -1, d + 2).swapaxes(0, -3)
 
     @np.errstate(all="ignore")

@@ -116,7 +116,8 @@ class Search:
         """Tiles are quicker, unless k is large or too few pairs repay the single precision."""
         (N, d), M = self.pool.shape, len(Q)
         pairs, most = N * M, 4 * BLOCK if d >= M or d > NARROW else BLOCK
-        if pairs <= most or M <= 4 or d >= N or k > max(10, N / (35 + d / 4)):
+        short = d >= N or (N <= 300 and d <= 64)  # then a tile costs more by query than by row
+        if pairs <= most or M <= 4 or short or k > max(10, N / (35 + d / 4)):
             yield from screen(self.pool, self.pool_squares, Q, k)
 
     def _every_row(self, Q: Floats, k: int) -> Shortlists:

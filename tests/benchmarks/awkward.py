@@ -106,6 +106,20 @@ def rounded_neighbours():
         yield tied_neighbours(f"kNN, {N:,} × {d}, rounded, {M:,} at k = 5", X, y[:N], Q)
 
 
+def lumpy_neighbours():
+    rng = np.random.default_rng(1)
+    for N, d in [(10_000, 10), (10_000, 40), (3000, 200)]:
+        X, y = linear(N + N // 10, d)
+        for name, Z in {
+            "clusters": X + 300 * rng.choice(X[:8], len(X)),
+            "rows of zeros": X * (rng.random((len(X), 1)) > 0.05),
+            "a huge column": np.column_stack([1e6 * X[:, 0], X[:, 1:]]),
+        }.items():
+            job = f"kNN, {N:,} × {d}, {name}, {N // 10:,} at k = 5"
+            yield tied_neighbours(job, Z[:N], y[:N], Z[N:])
+
+
 def report():
     jobs = [*least_squares(), *perceptrons([(1300, 64, "")]), *neighbours(), *rounded_neighbours()]
+    jobs += lumpy_neighbours()
     compare("Awkward data (target 2×)", jobs)
