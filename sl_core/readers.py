@@ -12,7 +12,7 @@ CELLS = {  # and writes a float, or an integer that fits four bytes, as a letter
     float: (b"g", np.dtype([("letter", "S1"), ("value", "<f8")])),
     int: (b"i", np.dtype([("letter", "S1"), ("value", "<i4")])),
 }
-ROWS = {list: b"[", tuple: b"("}
+ROWS: dict[type, bytes] = {list: b"[", tuple: b"("}
 AT_ONCE = 2**13  # cells
 
 

@@ -12,8 +12,8 @@ from sl_core.solvers.triangles import reflect
 
 def corners_pay(X: Floats, rounds: int) -> bool:
     """Say whether the corners are few, and near enough to 0 that rounding does not move them."""
-    (M, d), largest = X.shape, np.abs(X).max()
-    return 10 * d < min(M / 2, rounds) and 1e-100 < largest < min(1e3 * np.ptp(X), 1e100)
+    (M, d), low, high = X.shape, float(X.min()), float(X.max())
+    return 10 * d < min(M / 2, rounds) and 1e-100 < max(-low, high) < min(1e3 * (high - low), 1e100)
 
 
 class Corners:
