@@ -1,5 +1,6 @@
 """The MkDocs hook. A fault stops `mkdocs build`; under `mkdocs serve` it is shown on its page."""
 
+import copy
 import json
 import logging
 import sys
@@ -7,9 +8,11 @@ from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from posixpath import dirname, join
+from types import SimpleNamespace
 from typing import Any
 
 from jinja2 import Environment
+from material.plugins.search.plugin import SearchIndex
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import CombinedEvent, event_priority
@@ -28,7 +31,7 @@ from _tooling.links import Links, check_links
 from _tooling.maths import Maths
 from _tooling.memo import Memo
 from _tooling.render import ExecutedPage
-from _tooling.searchable import Indexed, entries
+from _tooling.searchable import words
 from _tooling.unchanged import Rendered, Unchanged
 
 log = logging.getLogger("mkdocs.book")
@@ -37,7 +40,7 @@ computed: dict[str, labs.Lab | PageError] = {}
 whole_content: dict[str, str | None] = {}
 serving, library = False, ""
 downloads_of, html_of = Memo(downloads.files), Memo(ExecutedPage.html)
-links_of, entries_of = Memo(Links), Memo(entries)
+links_of = Memo(Links)
 unchanged = Unchanged()
 
 
@@ -117,11 +120,19 @@ def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
                 file.page.content = f"{_notice(error)}{file.page.content}"
 
 
+@Memo
+def _search_entries(page: SimpleNamespace) -> list[dict[str, Any]]:
+    index = SearchIndex()
+    index.add_entry_from_context(copy.replace(page, content=words(page.content)))
+    return index.entries
+
+
 @event_priority(1)  # before the search plugin, which would read every page again
 def _index_and_hide(context: object, /, page: Page, config: MkDocsConfig, **_: object) -> None:
-    indexed = Indexed(page.url, page.title, page.meta, page.toc, page.content or "")
+    read = {name: getattr(page, name) for name in ["url", "title", "meta", "toc", "content"]}
     plugins: Mapping[str, Any] = config.plugins
-    plugins["material/search"].search_index.entries += entries_of(page.url, indexed)
+    index = plugins["material/search"].search_index
+    index.entries += _search_entries(page.url, SimpleNamespace(read))
     whole_content[page.url], page.content = page.content, ""
 
 

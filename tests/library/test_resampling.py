@@ -8,7 +8,7 @@ from awkward_points import KINDS
 from scipy.stats import chisquare
 
 import sl_core as sl
-from sl_core import resampling
+from sl_core import fitting
 from sl_core.resampling import Resampled, draw_samples
 from sl_core.rounds import INPUTS, stream
 from sl_core.solvers.totals import Totals
@@ -40,7 +40,7 @@ def test_samples_do_not_depend_on_the_chunks(N):
 
 
 def predicting_every_row(monkeypatch, *arguments):
-    monkeypatch.setattr(resampling, "LinearModel", sl.Perceptron)  # so that no regressor is one
+    monkeypatch.setattr(fitting, "LinearModel", sl.Perceptron)  # so that no regressor is one
     return sl.learning_curve(*arguments)
 
 

@@ -29,7 +29,7 @@ def release(tmp_path):
 
 def test_by_default_pyodide_comes_from_its_cdn():
     files = site_files({"pyodide": None})
-    assert set(files) == {"assets/run/python.zip", "assets/run/pyodide.json"}
+    assert set(files) == {f"assets/run/{n}" for n in ["python.zip", "bytecode.py", "pyodide.json"]}
     assert json.loads(files["assets/run/pyodide.json"])["address"] == (
         "https://cdn.jsdelivr.net/pyodide/v314.0.3/full/"
     )
