@@ -10,9 +10,7 @@ from typing import Any
 
 from _tooling.capture import MAX_OUTPUT, Output, drawn_figures, printing_to
 
-MAX_DRAWING = (
-    1_500_000  # characters of SVG from one block, in one layout; more would freeze the page
-)
+MAX_DRAWING = 1_500_000  # characters of a block's SVG in one layout; more would freeze the page
 MAX_FRAMES = 6
 
 type Send = Callable[[str, str], None]  # takes "text" or "assert", and what to show

@@ -157,10 +157,10 @@ def _kept(html: str, page: Page, config: MkDocsConfig) -> str:
     inventory = plugins["mkdocstrings"].handlers.inventory
     here = {name: item for name, item in inventory.items() if item.uri.startswith(f"{page.url}#")}
     rendered = Rendered(html, page.title, page.toc, here)
-    html, page.title, page.toc, known = unchanged.after(page.url, rendered)
-    for name in known.keys() - here.keys():
-        inventory[name] = known[name]
-        anchor = known[name].uri.partition("#")[2]
+    html, page.title, page.toc, entries = unchanged.after(page.url, rendered)
+    for name in entries.keys() - here.keys():
+        inventory[name] = entries[name]
+        anchor = entries[name].uri.partition("#")[2]
         plugins["autorefs"].register_anchor(page, name, anchor, primary=name == anchor)
     return html
 
